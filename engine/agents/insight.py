@@ -15,6 +15,7 @@ class Heat(NamedTuple):
     label: str
     values: Floats
     logarithmic: bool = False
+    is_cost: bool = False  # so less is better
 
 
 class Regions(NamedTuple):

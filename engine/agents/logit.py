@@ -51,7 +51,7 @@ class LogitAgent(Agent):
     @overlay("Values", "maze")
     def values(self) -> Heat:
         shown = self.choosing() & np.isfinite(self.value)
-        return Heat("expected cost V", np.where(shown, self.value, np.nan))
+        return Heat("expected cost V", np.where(shown, self.value, np.nan), is_cost=True)
 
     @overlay("Policy", "maze")
     def policy(self) -> Arrows:

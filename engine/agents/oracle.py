@@ -38,7 +38,9 @@ class Oracle(RandomWalk):
 
     @overlay("Values", "maze", "graph")
     def values(self) -> Heat:
-        return Heat("true cost to go", np.where(np.isfinite(self.to_go), self.to_go, np.nan))
+        return Heat(
+            "true cost to go", np.where(np.isfinite(self.to_go), self.to_go, np.nan), is_cost=True
+        )
 
     @overlay("Policy", "graph")
     def policy(self) -> Arrows:

@@ -225,7 +225,9 @@ class Scout(Agent):
         frontier = Frontier(len(self.proven), 0)
         _survey(frontier, self.beliefs)
         estimate = frontier.distance
-        return Heat("hoped cost to a target", np.where(estimate < np.inf, estimate, np.nan))
+        return Heat(
+            "hoped cost to a target", np.where(estimate < np.inf, estimate, np.nan), is_cost=True
+        )
 
     @overlay("Explored", "maze", "graph")
     def explored(self) -> Regions:

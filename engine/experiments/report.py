@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.bundled import ASSETS
 from engine.errors import InputError
 from engine.experiments.figures import FORMATS, rendered
 from engine.formats.disk import replacing
@@ -89,7 +89,7 @@ class Report:
             for claim in self.claims
         )
         table = _table(("The paper's claim", "What we measured", "Verdict"), claims, "")
-        page = Template(files("assets").joinpath("report.html").read_text("utf-8"))
+        page = Template((ASSETS / "report.html").read_text("utf-8"))
         return page.substitute(
             title=escape(self.title),
             summary=escape(self.summary),

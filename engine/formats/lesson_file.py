@@ -4,8 +4,6 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +11,7 @@ from msgspec import Meta, Struct, structs
 
 from engine.agents.catalog import Spec, agent_file, parse_spec
 from engine.agents.human import Human
+from engine.bundled import ASSETS
 from engine.errors import InputError, located, unknown
 from engine.formats.disk import decode, read_bytes
 from engine.formats.loading import UntrustedError, scenario_from_table
@@ -84,11 +83,9 @@ TOOLS = ("wall", "trap", "mud", "erase")
 @functools.cache
 def bundled_lessons() -> dict[str, Lesson]:
     """In teaching order. No world is built until a slide is cued."""
-    found: list[Traversable] = [*files("assets").joinpath("lessons").iterdir()]
     return {
-        file.name.removesuffix(".toml").partition("-")[2]: _read(file.read_text("utf-8"), Path())
-        for file in sorted(found, key=lambda file: file.name)
-        if file.name.endswith(".toml")
+        file.stem.partition("-")[2]: _read(file.read_text("utf-8"), Path())
+        for file in sorted((ASSETS / "lessons").glob("*.toml"))
     }
 
 

@@ -5,12 +5,11 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
 from engine.agents.catalog import agent_file, relocated, reread
+from engine.bundled import ASSETS
 from engine.errors import InputError, located, unknown
 from engine.formats.disk import decode, read_bytes
 from engine.formats.scenario_file import parse_toml, read_scenario, without_code, world_reached
@@ -73,9 +72,9 @@ def load_world(
 
 
 @functools.cache
-def bundled_scenarios() -> dict[str, Traversable]:
-    found = sorted(files("assets").joinpath("scenarios").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".toml"): file for file in found if file.name.endswith(".toml")}
+def bundled_scenarios() -> dict[str, Path]:
+    found = sorted((ASSETS / "scenarios").glob("*.toml"), key=lambda file: file.name)
+    return {file.stem: file for file in found}
 
 
 def scenario_from_table(table: dict[str, Any], folder: Path) -> Scenario:

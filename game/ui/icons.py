@@ -3,18 +3,17 @@
 import functools
 import math
 import tomllib
-from importlib.resources import files
 
 import pygame
 
-from game.ui.theme import Colour
+from game.ui.theme import ASSETS, Colour
 
 _GRID = 24
 
 
 @functools.cache
 def _strokes() -> dict[str, str]:
-    return tomllib.loads(files("assets").joinpath("icons.toml").read_text("utf-8"))
+    return tomllib.loads((ASSETS / "icons.toml").read_text("utf-8"))
 
 
 @functools.lru_cache(maxsize=2048)

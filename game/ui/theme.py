@@ -3,10 +3,11 @@
 import functools
 import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 Colour = tuple[int, int, int]
+ASSETS = Path(__file__).parents[2] / "assets"  # as in the engine, which is slow to import
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Theme:
 
 @functools.cache
 def load_theme(name: str) -> Theme:
-    table = tomllib.loads(files("assets").joinpath("themes", f"{name}.toml").read_text("utf-8"))
+    table = tomllib.loads((ASSETS / "themes" / f"{name}.toml").read_text("utf-8"))
     return Theme(**{key: _parsed(value) for key, value in table.items()})
 
 

@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import replace
-from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from engine import AGENTS, Change, Graph, Maze, Outcome, Run, paper_graph, paper
 from engine.agents.catalog import parse_spec
 from engine.agents.insight import Arrows, Chain, Flow, Fog, Heat, Marks, Regions
 from engine.agents.learner import Learner
+from engine.bundled import ASSETS
 from engine.compiled import Compiled
 from engine.formats.maze_text import read_maze_text
 from engine.memory import NONE
@@ -21,7 +21,7 @@ VARIANTS = [
     "expected-sarsa:selection=softmax,temperature=0.5,decay=0.05",
     "sarsa-lambda:selection=ucb,trace=1",
 ]
-EXAMPLE = pytest.param(str(files("assets") / "agents" / "my_agent.py"), id="my_agent.py")
+EXAMPLE = pytest.param(str(ASSETS / "agents" / "my_agent.py"), id="my_agent.py")
 LEARNING = [name for name in AGENTS if name not in ("human", "random")]
 WORLDS = {"maze": paper_maze(3, 8, 8), "graph": paper_graph()}
 

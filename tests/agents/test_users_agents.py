@@ -3,7 +3,6 @@
 import random
 import sys
 import threading
-from importlib.resources import files
 from textwrap import dedent
 
 import numpy as np
@@ -12,9 +11,10 @@ import pytest
 from engine import InputError, Run, UntrustedError, load, paper_graph, paper_maze
 from engine.agents import guest
 from engine.agents.catalog import agent_file, parse_spec, relocated, reread
+from engine.bundled import ASSETS
 from engine.formats.maze_text import read_maze_text
 
-EXAMPLE = str(files("assets") / "agents" / "my_agent.py")
+EXAMPLE = str(ASSETS / "agents" / "my_agent.py")
 CORRIDOR = read_maze_text("S.G")
 
 

@@ -1,5 +1,10 @@
 """A slip in Python gets the result that was meant, or an InputError that says what to write."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 import engine
@@ -32,3 +37,15 @@ def test_counts_may_be_written_as_floats_and_one_agent_needs_no_list():
     assert Scenario(graph, agents="ql", seed=1.0).run().play(1e1).tobytes() == expected
     (result,) = Batch(graph, "ql", episodes=1e1, seed=1)
     assert (result.world, result.episodes.tobytes()) == ("world 1", expected)
+
+
+def test_a_users_own_assets_module_hides_none_of_our_data(tmp_path):
+    (tmp_path / "assets.py").write_text("")
+    script = "import engine, game.ui.theme as t; engine.load('cliff'); t.load_theme('dark')"
+    root = str(Path(engine.__file__).parents[1])
+    subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": root},
+        check=True,
+    )

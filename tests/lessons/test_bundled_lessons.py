@@ -2,10 +2,10 @@
 
 import subprocess
 import sys
-from importlib.resources import files
 
 import pytest
 
+from engine.bundled import ASSETS
 from engine.experiments.lesson_check import check_lesson, typicality
 from engine.formats.lesson_file import bundled_lessons, load_lesson
 from engine.simulation.lab import Lab
@@ -61,7 +61,7 @@ def test_the_window_reaches_the_state_that_was_checked(lesson):
 
 
 def test_they_pass_the_checks_of_a_teachers_file():
-    found = sorted(files("assets").joinpath("lessons").iterdir())
+    found = sorted((ASSETS / "lessons").iterdir())
     assert [load_lesson(file).title for file in found] == [x.title for x in LESSONS.values()]
     assert sum(any(slide.task for slide in x.slides) for x in LESSONS.values()) >= 3
 

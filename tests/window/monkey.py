@@ -7,11 +7,11 @@ import os
 import random
 import sys
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 
 import pygame
 
+from engine.bundled import ASSETS
 from game.dialogs.browser import Browser
 from tests.window.driver import Driver
 
@@ -34,7 +34,7 @@ def pester(driver, folder, events, seed):
     dice, desk, posted = random.Random(seed), driver.desk, 0
     for name, text in _FILES.items():
         (folder / name).write_text(text, "utf-8")
-    (folder / "mine.py").write_bytes(files("assets").joinpath("agents/my_agent.py").read_bytes())
+    (folder / "mine.py").write_bytes((ASSETS / "agents/my_agent.py").read_bytes())
     droppable = [*_FILES, "mine.py", "missing.txt", "."]
     groups = driver.space.commands.groups.values()
     keys = [key for group in groups for each in group.values() for key in each.keys]

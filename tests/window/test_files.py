@@ -4,7 +4,6 @@ import csv
 import os
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ import pytest
 from PIL import Image
 
 import engine
+from engine.bundled import ASSETS
 from game.storage import read_preferences, recent_work
 
 ROOT = Path(__file__).parents[2]
@@ -124,7 +124,7 @@ def test_it_asks_for_the_direction_the_start_and_the_target(window, tmp_path, at
 
 
 def test_a_dropped_agent_races_and_its_fault_pauses_it_alone(window, tmp_path):
-    source = files("assets").joinpath("agents/my_agent.py").read_text("utf-8")
+    source = (ASSETS / "agents/my_agent.py").read_text("utf-8")
     path = tmp_path / "mine.py"
     path.write_text(
         "class Mine:\n  def act(self, state, actions): 1 / 0\n  def learn(*step): pass\n"

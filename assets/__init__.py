@@ -1,1 +1,0 @@
-"""Data that ships with the lab: scenarios, lessons and themes."""
