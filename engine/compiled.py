@@ -14,8 +14,9 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from engine.native.cache import dispatcher, source_of
+from engine.native.cache import dispatcher
 from engine.native.kernels import declare
+from engine.native.sources import source_of
 from engine.native.structs import Struct
 
 Floats = Annotated[NDArray[np.float64], types.float64[::1]]
@@ -63,7 +64,7 @@ def brief(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def entry(function: Callable[P, R]) -> Callable[P, R]:
-    """Run `function` compiled, from Python too. Pass its arguments by position."""
+    """Run `function` compiled, from Python too."""
     source = source_of(function)
 
     @functools.cache
@@ -72,9 +73,10 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
         return dispatcher(cast(FunctionType, function), [source, *sources])
 
     @functools.wraps(function)
-    def call(*args: P.args, **_: P.kwargs) -> R:
-        classes: list[Any] = [type(arg) for arg in args if isinstance(arg, Compiled)]
-        result: R = compiled_for(*classes)(*args)
+    def call(*args: P.args, **keywords: P.kwargs) -> R:
+        given = (*args, *keywords.values()) if keywords else args
+        classes: list[Any] = [type(arg) for arg in given if isinstance(arg, Compiled)]
+        result: R = compiled_for(*classes)(*args, **keywords)
         return result
 
     declare(call, function)

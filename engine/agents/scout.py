@@ -67,6 +67,7 @@ class Scout(Agent):
     proven: Ints = per_state(NONE, holds_actions=True)  # the greedy route
     proven_news: Counts = per_state()
     proven_cost: Floats = per_action()
+    proven_open: Flags = per_action(False)
     refreshed: int = 0  # old beliefs that it has tested
 
     def prepare(self, layout: str) -> None:
@@ -204,10 +205,9 @@ class Scout(Agent):
         for action in range(len(cost)):
             staleness = max(0.0, 1 - (beliefs.tried_at[action] + 1) / max(beliefs.now, 1))
             cost[action] = beliefs.paid[action] + PREMIUM * self.cost_unit * staleness
-            if beliefs.status[action] != OPEN:
-                cost[action] = np.inf
+            self.proven_open[action] = self.offered[action] and beliefs.status[action] == OPEN
         state = search_to_target(
-            frontier, source, self.first, beliefs.aim, cost, self.offered, beliefs.ending
+            frontier, source, self.first, beliefs.aim, cost, self.proven_open, beliefs.ending
         )
         self.proven[source], self.proven_news[source] = NONE, news
         while state != NONE and state != source:

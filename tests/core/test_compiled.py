@@ -1,5 +1,6 @@
 """Compiled classes, and the cases that numba's own cache gets wrong."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 import engine
 from engine.compiled import Compiled, Floats, entry, inline
+from engine.native.sources import source_of
 
 
 class Tally(Compiled):
@@ -44,6 +46,19 @@ def test_numbers_are_written_back_and_arrays_are_shared():
     assert (ledger.tally.total, ledger.closed, ledger.amounts[0]) == (32, True, 0)
     after = sys.getrefcount(ledger.amounts), sys.getrefcount(ledger.tally)
     assert after == references
+
+
+@entry
+def charge(tally, amount, times=1):
+    tally.add(amount, times)
+
+
+def test_keyword_arguments_count_and_unknown_ones_raise():
+    charge(tally := Tally(), 2.0, times=10)
+    charge(amount=3.0, tally=tally)
+    assert tally.total == 23
+    with pytest.raises(TypeError):
+        charge(tally, 2.0, tims=10)
 
 
 def test_a_missing_or_mistyped_field_is_an_error():
@@ -100,9 +115,59 @@ def test_the_cache_follows_the_sources(tmp_path):
     (code / "rule.py").write_text(RULE.format(2))
     assert outputs() == [["12", "22", COMPILED]]
     new = set(home.rglob("*.nb?"))
-    assert len(new) == len(old) == 4 and not new & old
+    assert len(new) == len(old) == 2 and not new & old
 
-    for file in new:
-        file.write_bytes(file.read_bytes()[:100])
+    cut, zeroed = sorted(new)
+    cut.write_bytes(cut.read_bytes()[:100])
+    with zeroed.open("r+b") as file:  # in the machine code, where it still unpickles
+        file.seek(256)
+        file.write(bytes(4096))
+    damaged = {file.read_bytes() for file in new}
     assert outputs() == [["12", "22", COMPILED]]
+    assert not damaged & {file.read_bytes() for file in new}
     assert outputs() == [["12", "22", LOADED]]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "from kit.parts.rule import score",
+        "from kit.parts import rule",
+        "from kit.parts import other as first, rule as second",
+        "from kit.parts import (  # two (of three)\n    other,\n    rule,\n)",
+        "from kit.parts import other, \\\n    rule",
+        "import os, kit.parts.rule as rule",
+        "import os; from kit.parts import rule",
+        "from . import rule",
+        "from .rule import *",
+        "from ..parts.rule import score",
+        "from kit.front import score",
+        "from kit import front",
+        "import kit.front.empty",
+        "try:\n    from . import rule\nexcept ImportError:\n    pass",
+        "def later():\n    from kit.parts import rule",
+        "def later():\n    from ..front import score",
+    ],
+)
+def test_every_kind_of_import_counts_among_the_sources(statement, tmp_path, monkeypatch):
+    files = dict.fromkeys(["parts/__init__", "parts/other", "parts/unused", "front/empty"], "")
+    files["parts/rule"], files["front/__init__"] = "score = 1", "from ..parts.rule import score"
+    files["parts/user"] = f"{statement}\ndef play(): pass"
+    for name, text in files.items():
+        (file := tmp_path / "kit" / f"{name}.py").parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def digest(*imported_first):
+        try:
+            modules = [importlib.import_module(f"kit.parts.{n}") for n in (*imported_first, "user")]
+            return source_of(modules[-1].play).digest
+        finally:
+            for name in [name for name in sys.modules if name.partition(".")[0] == "kit"]:
+                del sys.modules[name]
+
+    before = digest()
+    (tmp_path / "kit/parts/unused.py").write_text("score = 3")
+    assert digest("rule", "unused") == before
+    (tmp_path / "kit/parts/rule.py").write_text("score = 22")
+    assert digest() != before
