@@ -6,11 +6,13 @@ Commands import the engine when they run, not before, so that --help answers at 
 import atexit
 import gc
 import io
+import signal
 import sys
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from game import __version__
 from game.cli.export import export
@@ -33,7 +35,14 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_all,
 }
 
+
+class _WindowByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, args if _is_command(args) else ["window", *args])
+
+
 app = typer.Typer(
+    cls=_WindowByDefault,
     help="A lab for exploration in reinforcement learning. With no command, it opens the window.",
     add_completion=False,
     rich_markup_mode=None,
@@ -60,12 +69,21 @@ def _is_command(arguments: list[str]) -> bool:
     return bool(first in (*COMMANDS, "-h", "--help", "--version") or is_mistyped)
 
 
+def _end_tidily(number: int, frame: object) -> None:
+    """Unwind as for Ctrl-C, which removes drafts, and then die of the signal."""
+    signal.signal(number, signal.SIG_DFL)
+    atexit.register(signal.raise_signal, number)
+    raise KeyboardInterrupt
+
+
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if not _is_command(arguments):
-        arguments = ["window", *arguments]
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a redirect's encoding may lack a θ
-        sys.stdout.reconfigure(errors="replace")
+    """Given none, typer reads the arguments, and on Windows expands * and ~ as a shell would."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe's own encoding lacks a Ł
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) == signal.SIG_DFL:
+            signal.signal(each, _end_tidily)
     # Collecting numba's many objects takes a fifth of a short command, for no gain.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

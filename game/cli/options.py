@@ -1,5 +1,6 @@
 """What the commands share: the options that describe a world, and how bad input ends."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 Start = Annotated[
     str | None,
@@ -59,7 +62,7 @@ def refusing_bad_input() -> Iterator[None]:
     except OSError as error:
         # Python would try standard output again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if error.errno in _CLOSED_PIPE and not error.filename:
             raise typer.Exit from None
         typer.echo(f"wanderlab: {error.filename or 'standard output'}: {error.strerror}", err=True)
         raise typer.Exit(2) from None
