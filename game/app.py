@@ -22,7 +22,7 @@ from game.recording import record_window
 from game.screen import draw
 from game.storage import Preferences, write_preferences
 from game.surround import draw_splash, scale_for
-from game.ui.input import Action, Pixel, key_name
+from game.ui.input import TABS, Action, HeldKey, Pixel, key_name
 from game.ui.theme import load_theme
 from game.ui.widgets import TIP_DELAY, Ui
 from game.workspace import Workspace
@@ -30,6 +30,8 @@ from game.workspace import Workspace
 _FRAME = 1 / 60
 _KEYS_IN_A_QUESTION = "Esc", "+", "=", "-", "F", "Ctrl+O", "Ctrl+N", "?"
 _MOVES = {"↑": "up", "→": "right", "↓": "down", "←": "left"}
+_REPEATING = {*_MOVES, *".,<>[]+=-", "Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z"}
+_REPEATING_IN_A_DIALOG = {"↑", "↓", "PgUp", "PgDn"}
 
 
 def favour_frames() -> None:
@@ -48,11 +50,10 @@ class App:
         self._kept_preferences = msgspec.structs.replace(preferences)
         self._is_ready = self._is_full = self._swallow_text = False
         self._drawn_at = self._active_at = -math.inf
-        self._stale = True
+        self._stale, self._held_key = True, HeldKey()
         self.refusal: InputError | None = None  # of what the command line named
         self.desk.player.ask(Job(compile_raster, doing=COMPILING))
         self.desk.player.start()
-        pygame.key.set_repeat(350, 45)
 
     def run(self) -> None:
         try:
@@ -74,9 +75,13 @@ class App:
         player = self.desk.player
         if player.crash:
             raise player.crash
+        now = time.monotonic()
         for event in pygame.event.get():
             self._active_at, self._stale = time.monotonic(), True
             self._handle(event)
+        if key := self._held_key.repeat(now):
+            self._active_at, self._stale = now, True
+            self._press_key(key)
         with player.held_back():
             is_drawn = self._catch_up()
         if is_drawn:
@@ -151,6 +156,8 @@ class App:
         input = self.ui.input
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.running = False
+        if event.type == pygame.KEYUP:
+            self._held_key.release(event)
         if not self._is_ready:
             return
         input.shift = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
@@ -163,11 +170,16 @@ class App:
                 input.release(self._pixel(event.pos), event.button)
                 self._draw_at_once()
             case pygame.MOUSEWHEEL:
-                input.turn_wheel(event.precise_y or (event.precise_x if input.shift else 0))
+                # SDL adds a trackpad's fractions up to whole notches. pygame drops the events
+                # in between, so precise_y would tell of only a part of the distance.
+                if notches := event.y or (event.x if input.shift else 0):
+                    input.turn_wheel(notches)
             case pygame.WINDOWLEAVE if not input.drag:
                 input.move((-1, -1))
             case pygame.KEYDOWN:
-                self._press_key(key_name(event))
+                key = key_name(event)
+                self._held_key.press(event, self._repeats(key))
+                self._press_key(key)
             case pygame.TEXTINPUT if input.entry and not self._swallow_text:
                 input.entry.type(event.text)
             case pygame.DROPFILE:
@@ -179,16 +191,27 @@ class App:
         density = self.ui.surface.width / self.window.size[0]
         return round(position[0] * density), round(position[1] * density)
 
+    def _repeats(self, key: str) -> bool:
+        """Whether holding the key goes further. Holding a switch would only make it flicker."""
+        if self.ui.input.entry and key in ("Backspace", "Del"):
+            return True
+        return key in (_REPEATING_IN_A_DIALOG if self.desk.dialog else _REPEATING)
+
     def _press_key(self, key: str) -> None:
-        input, was_typing = self.ui.input, self.ui.input.entry
-        self._swallow_text = not was_typing  # the key that opens a field is not typed into it
+        input, entry, dialog = self.ui.input, self.ui.input.entry, self.desk.dialog
+        self._swallow_text = not entry  # the key that opens a field is not typed into it
+        input.turning = None
         if input.edit(key) and key != "Enter":
             return
-        if not (was_typing and key == "Enter"):
-            action = input.keys.get(key) if self.desk.dialog else self._action_for(key)
-            if not action:
-                return
+        if entry and key == "Enter":  # the field has had it; in a form, so has the button
+            if entry.keep_on_leaving and key in input.keys:
+                input.keys[key]()
+        elif key in TABS and (entry or dialog) and key not in input.keys:
+            input.tab(TABS[key])
+        elif action := input.keys.get(key) if dialog else self._action_for(key):
             action()
+        else:
+            return
         self._draw_at_once()
 
     def _action_for(self, key: str) -> Action | None:

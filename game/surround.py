@@ -13,6 +13,7 @@ from game.ui.icons import icon
 
 _COMFORTABLE = 1500, 900  # points; a larger window shows the same, larger
 _SMALLEST = 512, 320  # points that the layout needs
+_BARS = 8, 56  # points kept free on each side, for the frame, the title bar and a task bar
 
 
 class NoWindowError(Exception):
@@ -23,9 +24,9 @@ def open_window(preferences: Preferences) -> pygame.Window:
     if not getattr(pygame, "IS_CE", False) or any(metadata.distributions(name="pygame")):
         raise NoWindowError(
             "the package pygame is installed, and it breaks pygame-ce, which the window needs. "
-            "Run: pip uninstall pygame pygame-ce && pip install pygame-ce"
+            "Run pip uninstall pygame pygame-ce, and then pip install pygame-ce"
         )
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # sizes are in points, as on a Mac
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "wanderlab")
     try:
@@ -37,12 +38,27 @@ def open_window(preferences: Preferences) -> pygame.Window:
         and "SDL_VIDEODRIVER" not in os.environ
     ):
         raise NoWindowError("there is no display for a window; run, solve and record need none")
-    desktop = pygame.display.get_desktop_sizes()[0]
-    sides = zip(preferences.size, desktop, MIN_SIZE, strict=True)
-    width, height = (max(min(wanted, most), least) for wanted, most, least in sides)
-    window = pygame.Window("Wanderlab", (width, height), resizable=True, allow_high_dpi=True)
-    window.minimum_size = MIN_SIZE
+    window = _window_on_screen(preferences.size)
     window.set_icon(icon("logo", 64, (0, 114, 178), 0, 2.6))
+    return window
+
+
+def _window_on_screen(size: tuple[int, int]) -> pygame.Window:
+    """Of this size if there is room. Or else maximised, since only the system knows its bars."""
+    wanted, centred = Rect((0, 0), tuple(map(max, size, MIN_SIZE))), pygame.WINDOWPOS_CENTERED
+    window = pygame.Window(
+        "Wanderlab", wanted.size, centred, resizable=True, allow_high_dpi=True, hidden=True
+    )
+    # pygame gives the desktop's size in pixels on Windows. The middle of it is in points.
+    middle = Rect(window.position, window.size).center
+    sides = zip(middle, pygame.display.get_desktop_sizes()[0], _BARS, strict=True)
+    width, height = (min(2 * half, whole) - 2 * bar for half, whole, bar in sides)
+    window.minimum_size = min(MIN_SIZE[0], width), min(MIN_SIZE[1], height)
+    window.size = min(wanted.width, width), min(wanted.height, height)
+    window.position = centred
+    window.show()
+    if wanted.width > width or wanted.height > height:
+        window.maximize()
     return window
 
 

@@ -11,7 +11,7 @@ from game.boards.graph import GraphBoard
 from game.boards.tools import is_near, pan, press_anywhere, toggle_ground
 from game.desk import Desk
 from game.dialogs.cost import ask_cost, edges_like
-from game.ui.input import Drag, Pixel, Press
+from game.ui.input import Drag, Pixel, Press, Turn
 
 
 def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
@@ -39,9 +39,16 @@ def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
     return pan(board, press.at, lambda: desk.select(None))
 
 
-def nudge_cost(desk: Desk, graph: Graph, edge: int, notches: float, alike: bool) -> None:
-    cost = _nudged(graph, float(graph.costs[edge]), round(math.copysign(1, notches)))
-    desk.change(costs=[(*ends, cost) for ends in edges_like(graph, edge, alike)])
+def turn_cost(desk: Desk, graph: Graph, edge: int, alike: bool) -> Turn:
+    """It keeps its own count, since notches may come faster than frames show them."""
+    cost, edges, gesture = float(graph.costs[edge]), edges_like(graph, edge, alike), desk.gesture()
+
+    def turn(notches: int) -> None:
+        nonlocal cost
+        cost = _nudged(graph, cost, notches)
+        desk.change(gesture, costs=[(*ends, cost) for ends in edges])
+
+    return turn
 
 
 def _nudged(graph: Graph, cost: float, notches: int) -> float:

@@ -10,9 +10,9 @@ from pathlib import Path
 from pygame import Rect
 
 from game.desk import Desk
-from game.dialogs.frames import Item, ask, buttons, row, sheet
+from game.dialogs.frames import Cursor, Item, ask, buttons, row, sheet
 from game.ui.canvas import SMALL, cut
-from game.ui.input import Entry
+from game.ui.input import TABS, Entry
 from game.ui.widgets import Look, Ui
 
 _ROW = 28
@@ -38,7 +38,9 @@ class Browser:
         self._suffix, self._is_saving = Path(name).suffix, bool(name)
         self._places, self._place = places or {}, ""
         self._listing: Listing = []
-        self._entry = Entry("name", name, self._accept, keep_on_leaving=False)
+        self._entry = Entry("name", name, self._confirm, keep_on_leaving=False)
+        self._cursor = Cursor("files")
+        self._typed = name  # as last drawn; typing takes Enter back from the list
         self._trouble = ""
         self._enter(Browser.folder)
         self._show()
@@ -56,19 +58,36 @@ class Browser:
             self._trouble = f"{folder}: {error.strerror}"
             return
         Browser.folder, self._place, self._trouble = folder, "", ""
-        self._listing = [
+        listing = [
             ("file" if is_file else "open", Item(name, partial(self._pick, folder / name)))
             for is_file, name in sorted(entries, key=lambda each: (each[0], each[1].casefold()))
             if not is_file or self._concerns(name.casefold())
         ]
-        self._ui.scrolls["files"] = 0
+        self._list(listing)
+
+    def _list(self, listing: Listing) -> None:
+        self._listing, self._cursor.index, self._ui.scrolls["files"] = listing, -1, 0
 
     def _concerns(self, name: str) -> bool:
         return name.endswith(self._suffix) if self._is_saving else not name.endswith(_PICTURES)
 
     def _visit(self, place: str) -> None:
-        self._place, self._listing = place, [("file", item) for item in self._places[place]()]
-        self._ui.scrolls["files"] = 0
+        self._place = place
+        self._list([("file", item) for item in self._places[place]()])
+
+    def _next_place(self, by: int) -> None:
+        places = ["", *self._places]
+        place = places[(places.index(self._place) + by) % len(places)]
+        self._visit(place) if place else self._enter(Browser.folder)
+
+    def _confirm(self, text: str) -> None:
+        """Enter takes the row that the keys have reached, or else what is typed."""
+        index, self._cursor.index = self._cursor.index, -1
+        if index >= 0 and text == self._typed and (action := self._listing[index][1].action):
+            self._show()
+            action()
+        else:
+            self._accept(text)
 
     def _pick(self, path: Path) -> None:
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
@@ -123,6 +142,9 @@ class Browser:
             look="filled",
             tip=tip,
         )
+        ui.input.keys |= {key: partial(self._next_place, by) for key, by in TABS.items()}
+        if self._cursor.index >= 0 or not self._entry.text:
+            ui.input.keys["←"] = up
         where = self._trouble or self._place or str(Browser.folder)
         while ui.width(where, SMALL) > bar.width - ui.px(16) and len(where) > 2:
             where = "…" + where[2:]
@@ -143,10 +165,15 @@ class Browser:
         ui.box(rect, ui.theme.panel, 6, ui.theme.rule)
         if not self._listing:
             ui.text("Nothing here", rect, colour=ui.theme.muted, align="centre")
+        if self._entry.text != self._typed:
+            self._typed, self._cursor.index = self._entry.text, -1
+        self._cursor.listen(ui, len(self._listing))
         with ui.scrolling("files", ui.inset(rect, 1, 4), 8) as column:
-            for icon, item in self._listing:
-                if (place := ui.take(column, "top", _ROW)).colliderect(rect):
-                    row(ui, place, item, icon=icon)
+            for index, (icon, item) in enumerate(self._listing):
+                place = ui.take(column, "top", _ROW)
+                is_reached = self._cursor.is_on(ui, index, place)
+                if place.colliderect(rect):
+                    row(ui, place, item, is_reached, icon)
 
 
 def when_changed(path: Path) -> str:

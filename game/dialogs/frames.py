@@ -1,7 +1,7 @@
 """The shells of dialogs: a sheet in the middle of the window, and a menu by its button."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pygame
@@ -12,6 +12,8 @@ from game.ui.canvas import SMALL, TITLE, cut
 from game.ui.input import Action
 from game.ui.widgets import Ui
 
+_STEPS = {"↓": 1, "PgDn": 1, "↑": -1, "PgUp": -1}  # a clicker has no other keys to reach a row with
+
 
 class Item(NamedTuple):
     label: str
@@ -19,6 +21,39 @@ class Item(NamedTuple):
     note: str = ""
     tip: str = ""
     chosen: bool = False
+
+
+class Cursor:
+    """The row that the keys have reached in a scrolling list, or -1. `arrive` hears of a move."""
+
+    def __init__(
+        self, name: str, index: int = -1, arrive: Callable[[int], object] = lambda index: None
+    ) -> None:
+        self.index, self._name, self._arrive, self._has_moved = index, name, arrive, True
+
+    def listen(self, ui: Ui, count: int) -> None:
+        def move(by: int) -> None:
+            if ui.input.entry and ui.input.entry.keep_on_leaving:  # as a click on the row does
+                ui.input.accept()
+            self.index = (max(self.index, 0) - 1 if by < 0 else self.index + 1) % count
+            self._has_moved = True
+            self._arrive(self.index)
+
+        if count:
+            ui.input.keys |= {key: functools.partial(move, by) for key, by in _STEPS.items()}
+
+    def is_on(self, ui: Ui, index: int, rect: Rect) -> bool:
+        """Call it for each row. The one that was just reached is scrolled into view."""
+        if index == self.index and self._has_moved:
+            self._has_moved = False
+            ui.scrolls[self._name] += rect.y - rect.clamp(ui.surface.get_clip()).y
+        return index == self.index
+
+
+def scroll_by_keys(ui: Ui, name: str) -> None:
+    """For a text, which has no rows to choose from."""
+    for key, by in _STEPS.items():
+        ui.input.keys[key] = functools.partial(ui.scroll, name, -by * (4 if "Pg" in key else 1))
 
 
 def cover(ui: Ui, desk: Desk) -> None:
@@ -73,6 +108,7 @@ def ask(desk: Desk, title: str, text: str, *answers: Item) -> None:
             for item in answers
         ]
         buttons(ui, ui.take(room, "bottom", 32), items)
+        scroll_by_keys(ui, "question")
         with ui.scrolling("question", room) as column:
             ui.paragraph(text, column)
 
@@ -95,25 +131,21 @@ def menu(desk: Desk, ui: Ui, anchor_name: str, items: Sequence[Item]) -> None:
     """Open a list under a zone. The arrow keys and Enter work it too."""
     zones = (zone.rect for zone in ui.input.zones if zone.name == anchor_name)
     anchor = next(zones, Rect(ui.surface.width // 3, ui.px(48), 0, 0))
-    cursor = next((index for index, item in enumerate(items) if item.chosen), -1)
+    cursor = Cursor("menu", next((index for index, item in enumerate(items) if item.chosen), -1))
     ui.scrolls["menu"] = 0
-
-    def move(by: int) -> None:
-        nonlocal cursor
-        cursor = (cursor + by) % len(items)
-        ui.scrolls["menu"] = (cursor + 3) * ui.px(28) - ui.surface.height
 
     def draw(ui: Ui) -> None:
         cover(ui, desk)
         widest = max(ui.width(item.label) + ui.width(item.note, SMALL) for item in items)
         width = max(widest + ui.px(64), anchor.width)
         box = beside(ui, anchor, width, len(items) * ui.px(28) + 2 * ui.px(5))
-        ui.input.keys |= {"↓": lambda: move(1), "↑": lambda: move(-1 if cursor >= 0 else 0)}
+        cursor.listen(ui, len(items))
         with ui.scrolling("menu", ui.inset(box, 0, 5), 5) as column:
             for index, item in enumerate(items):
                 action = item.action and closing(desk, item.action)
-                row(ui, ui.take(column, "top", 28), item._replace(action=action), index == cursor)
-                if action and index == cursor:
+                rect = ui.take(column, "top", 28)
+                row(ui, rect, item._replace(action=action), cursor.is_on(ui, index, rect))
+                if action and index == cursor.index:
                     ui.input.keys["Enter"] = action
 
     desk.open_dialog(draw)

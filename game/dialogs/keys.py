@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from game.desk import Desk
-from game.dialogs.frames import sheet
+from game.dialogs.frames import scroll_by_keys, sheet
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
 
@@ -26,6 +26,7 @@ def show_keys(desk: Desk, groups: Mapping[str, Sequence[tuple[str, str]]]) -> No
         room = sheet(
             ui, desk, "Keys", 3 * _COLUMN + 110, 76 + max(ui.content_height("keys") / ui.scale, 50)
         )
+        scroll_by_keys(ui, "keys")
         with ui.scrolling("keys", room) as page:
             count = max(page.width // ui.px(_COLUMN), 1)
             rest = page.copy()

@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.formats.lesson_file import bundled_lessons
 from game.desk import Desk
-from game.dialogs.frames import closing, sheet
+from game.dialogs.frames import Cursor, closing, sheet
 from game.teacher import Teacher
 from game.ui.canvas import SMALL, STRONG, TITLE, cut
 from game.ui.widgets import Ui
@@ -12,11 +12,13 @@ from game.ui.widgets import Ui
 
 def ask_lesson(desk: Desk, teacher: Teacher) -> None:
     lessons = list(bundled_lessons().values())
+    cursor = Cursor("lessons")
 
     def draw(ui: Ui) -> None:
         room = sheet(
             ui, desk, "Lessons", 680, 72 + max(ui.content_height("lessons") / ui.scale, 50)
         )
+        cursor.listen(ui, len(lessons))
         with ui.scrolling("lessons", room) as column:
             for number, lesson in enumerate(lessons, 1):
                 height = ui.height(lesson.summary, column.width - ui.px(64), SMALL) + ui.px(36)
@@ -25,7 +27,9 @@ def ask_lesson(desk: Desk, teacher: Teacher) -> None:
                     closing(desk, partial(teacher.begin, lesson)),
                 )
                 ui.input.keys[str(number)] = begin
-                if ui.zone(f"lesson {number}", rect, click=begin):
+                if is_reached := cursor.is_on(ui, number - 1, rect):
+                    ui.input.keys["Enter"] = begin
+                if ui.zone(f"lesson {number}", rect, click=begin) or is_reached:
                     ui.box(rect, ui.theme.control)
                 ui.text(str(number), ui.take(rect, "left", 44), TITLE, ui.theme.accent, "centre")
                 ui.take(rect, "right", 20)

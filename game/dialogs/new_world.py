@@ -6,7 +6,7 @@ from functools import partial
 from engine import InputError
 from engine.worlds.families import FAMILIES
 from game.desk import Desk
-from game.dialogs.frames import Item, buttons, closing, row, sheet
+from game.dialogs.frames import Cursor, Item, buttons, closing, row, sheet
 from game.player import Failed
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
@@ -19,10 +19,12 @@ def ask_new_world(desk: Desk, open_world: Callable[[str, Failed], object]) -> No
     def sides() -> list[str]:
         return ["Width", "Height"] if len(FAMILIES[family].size) == 2 else ["Nodes"]
 
-    def choose(name: str) -> None:
+    def choose(index: int) -> None:
         nonlocal family
-        family = name
-        typed.update(zip(sides(), map(str, FAMILIES[name].size), strict=True))
+        family, cursor.index = list(FAMILIES)[index], index
+        typed.update(zip(sides(), map(str, FAMILIES[family].size), strict=True))
+
+    cursor = Cursor("families", list(FAMILIES).index(family), choose)
 
     def create() -> None:
         size = "x".join(typed[side].strip() for side in sides())
@@ -44,9 +46,12 @@ def ask_new_world(desk: Desk, open_world: Callable[[str, Failed], object]) -> No
                 label, ui.take(foot, "left", 56), typed[label], partial(typed.__setitem__, label)
             )
             ui.take(foot, "left", 12)
+        cursor.listen(ui, len(FAMILIES))
         with ui.scrolling("families", ui.inset(room, -8, 4), 8) as column:
-            for name, each in FAMILIES.items():
-                item = Item(each.title, partial(choose, name), each.summary, chosen=name == family)
-                row(ui, ui.take(column, "top", 30), item, name == family)
+            for index, each in enumerate(FAMILIES.values()):
+                rect = ui.take(column, "top", 30)
+                is_chosen = cursor.is_on(ui, index, rect)
+                item = Item(each.title, partial(choose, index), each.summary, chosen=is_chosen)
+                row(ui, rect, item, is_chosen)
 
     desk.open_dialog(draw)

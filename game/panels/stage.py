@@ -10,7 +10,7 @@ from engine import Graph, Maze, World
 from engine.agents.insight import Heat
 from engine.worlds import world as ground
 from game.boards.graph import GraphBoard, graph_aspect
-from game.boards.graph_tools import nudge_cost, press_on_graph
+from game.boards.graph_tools import press_on_graph, turn_cost
 from game.boards.heat import heat_scales
 from game.boards.legend import Legend
 from game.boards.maze import MazeBoard
@@ -19,6 +19,7 @@ from game.desk import Desk
 from game.dialogs.cost import edge_name
 from game.frame import LaneView, Spot
 from game.ui.canvas import SMALL, STRONG, cut
+from game.ui.input import Turn
 from game.ui.widgets import Ui
 from game.workspace import Workspace
 
@@ -204,12 +205,14 @@ def _aspect(desk: Desk, world: World) -> float:
     return graph_aspect(desk.camera, cast(Graph, world))
 
 
-def _turn_wheel(board: MazeBoard | GraphBoard, notches: float) -> None:
+def _turn_wheel(board: MazeBoard | GraphBoard, notches: int) -> Turn | None:
     pointer, desk = board.ui.input.pointer, board.desk
     if isinstance(board, GraphBoard) and not desk.question:
         for label in board.labels:
             if label.rect.collidepoint(pointer):
                 edge = int(board.world.edge_of[label.action])
-                nudge_cost(desk, board.world, edge, notches, board.ui.input.shift)
-                return
+                turn = turn_cost(desk, board.world, edge, board.ui.input.shift)
+                turn(notches)
+                return turn
     desk.camera.zoom_by(1.25**notches, board.shares_at(pointer))
+    return None

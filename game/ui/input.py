@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from string import ascii_uppercase, digits, punctuation
 from typing import NamedTuple
 
 import pygame
@@ -10,9 +11,12 @@ from pygame import Rect
 
 Pixel = tuple[int, int]
 Action = Callable[[], object]
+Turn = Callable[[int], object]  # takes notches of the wheel
 
 _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_META
 _LONGEST_ENTRY = 1000
+_ONE_TURN = 1.0  # seconds; after a longer rest of the wheel, a new gesture begins
+_REPEAT_AFTER, _REPEAT_EVERY = 0.35, 0.045  # seconds
 
 
 class Press(NamedTuple):
@@ -34,9 +38,10 @@ class Zone:
     rect: Rect
     click: Action | None = None
     press: Callable[[Press], Drag | None] | None = None
-    wheel: Callable[[float], object] | None = None
+    wheel: Callable[[int], Turn | None] | None = None  # may return what takes the further notches
     tip: str = ""
     solid: bool = False  # the wheel does not reach what is under it
+    is_field: bool = False  # Tab stops here
 
 
 @dataclass
@@ -64,6 +69,8 @@ class Input:
     drag: Drag | None = None
     entry: Entry | None = None
     shift: bool = False
+    turning: Turn | None = None
+    _turned_at: float = 0.0
     _button: int = 0
 
     def zone_at_pointer(self) -> Zone | None:
@@ -71,12 +78,14 @@ class Input:
 
     def move(self, at: Pixel) -> None:
         self.pointer, self.rested_at = at, time.monotonic()
+        self.turning = None
         if self.drag:
             self.drag.move(at)
 
     def press(self, at: Pixel, button: int) -> None:
         self.release(self.pointer, self._button)
         self.pointer, self.rested_at = at, float("inf")
+        self.turning = None
         zone = self.zone_at_pointer()
         if self.entry and self.entry.keep_on_leaving and (not zone or zone.name != self.entry.name):
             self.accept()
@@ -98,12 +107,27 @@ class Input:
     def let_go(self) -> None:
         self.held, self.drag, self._button = "", None, 0
 
-    def turn_wheel(self, amount: float) -> None:
+    def turn_wheel(self, notches: int) -> None:
+        before, self._turned_at = self._turned_at, time.monotonic()
+        if self.turning and self._turned_at - before < _ONE_TURN:
+            self.turning(notches)
+            return
         for zone in reversed(self.zones):
             if zone.rect.collidepoint(self.pointer) and (zone.wheel or zone.solid):
-                if zone.wheel:
-                    zone.wheel(amount)
+                self.turning = zone.wheel(notches) if zone.wheel else None
                 return
+
+    def tab(self, by: int) -> None:
+        """Keep what is typed, and go to the next or the previous field that nothing covers."""
+        cover = max((index for index, zone in enumerate(self.zones) if zone.solid), default=0)
+        fields = [zone for zone in self.zones[cover:] if zone.is_field and zone.rect][::by]
+        names = [zone.name for zone in fields]
+        if self.entry and self.entry.name in names:
+            index = names.index(self.entry.name)
+            fields = fields[index + 1 :] + fields[:index]
+        self.accept()
+        if fields and fields[0].click:
+            fields[0].click()
 
     def accept(self) -> None:
         if entry := self.entry:
@@ -116,6 +140,8 @@ class Input:
             return False
         if key == "Enter":
             self.accept()
+        elif key in TABS and entry.keep_on_leaving:
+            return False
         elif key == "Esc":
             self.entry = None
         elif key in ("Backspace", "Del"):
@@ -127,6 +153,29 @@ class Input:
         return key not in self.keys or key == "Enter"
 
 
+class HeldKey:
+    """Repeats a key, at most once a frame. pygame's own repeats pile up during a stall."""
+
+    def __init__(self) -> None:
+        self._event: pygame.Event | None = None
+        self._due = 0.0
+
+    def press(self, event: pygame.Event, repeats: bool) -> None:
+        self._event, self._due = event if repeats else None, time.monotonic() + _REPEAT_AFTER
+
+    def release(self, event: pygame.Event) -> None:
+        if self._event and (event.key == self._event.key or event.mod != self._event.mod):
+            self._event = None
+
+    def repeat(self, held_at: float) -> str:
+        """The key's name, if it was due again at this time, when it was known to be down."""
+        if not self._event or held_at < self._due:
+            return ""
+        self._due = held_at + _REPEAT_EVERY
+        return key_name(self._event)
+
+
+TABS = {"Tab": 1, "Shift+Tab": -1}
 _KEY_NAMES = {
     pygame.K_SPACE: "Space",
     pygame.K_RETURN: "Enter",
@@ -145,15 +194,34 @@ _KEY_NAMES = {
     pygame.K_DOWN: "↓",
     **{getattr(pygame, f"K_F{number}"): f"F{number}" for number in range(1, 13)},
 }
+# By scancode, what an American keyboard has there: alone, and with Shift.
+_PLACES = {
+    **{getattr(pygame, f"KSCAN_{each}"): (each, f"Shift+{each}") for each in ascii_uppercase},
+    **{getattr(pygame, f"KSCAN_{each}"): (each, each) for each in digits},
+    pygame.KSCAN_LEFTBRACKET: ("[", "{"),
+    pygame.KSCAN_RIGHTBRACKET: ("]", "}"),
+    pygame.KSCAN_COMMA: (",", "<"),
+    pygame.KSCAN_PERIOD: (".", ">"),
+}
+_TYPED_WITH_OPTION = "[", "]", "<", ">"  # on many of a Mac's layouts
 
 
 def key_name(event: pygame.Event) -> str:
     """A key as the command table spells it: "W", "?", "Space", "Shift+A", "Ctrl+Z", "Alt+1"."""
-    typed = event.unicode if event.unicode.isprintable() else ""
-    name = _KEY_NAMES.get(event.key) or (chr(event.key).upper() if 32 < event.key < 127 else "")
+    typed: str = event.unicode
+    shift = bool(event.mod & pygame.KMOD_SHIFT)
     command, alt = event.mod & _COMMAND, event.mod & pygame.KMOD_LALT
+    is_sign = len(typed) == 1 and typed in punctuation + digits
     # A sign goes by what it types, since keyboards put signs in different places.
-    if typed.strip() and not typed.isalpha() and not alt:
-        return ("Ctrl+" if command and not event.mod & pygame.KMOD_RALT else "") + typed
-    held = ("Ctrl+", command), ("Alt+", alt), ("Shift+", event.mod & pygame.KMOD_SHIFT)
-    return "".join(prefix for prefix, down in held if down) + name if name else ""
+    if is_sign and (not alt or typed in _TYPED_WITH_OPTION):
+        name, alt = typed, 0
+        command = command and not event.mod & pygame.KMOD_RALT  # Windows sends AltGr with Ctrl
+    elif event.key in _KEY_NAMES or 32 < event.key < 127:
+        name = "Shift+" * shift + (_KEY_NAMES.get(event.key) or chr(event.key).upper())
+    elif event.key > 127 and event.scancode in _PLACES:  # a letter of another alphabet
+        name = _PLACES[event.scancode][shift]
+    else:
+        return ""
+    if command and name == "6":  # AZERTY's minus, which SDL names by its digit
+        name = "-"
+    return "Ctrl+" * bool(command) + "Alt+" * bool(alt) + name

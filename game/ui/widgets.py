@@ -183,7 +183,7 @@ class Ui(Canvas):
             else:
                 self.input.entry = Entry(name, text, lambda new: new == text or accept(new))
 
-        theme, hovered = self.theme, self.zone(name, rect, click=edit, tip=tip)
+        theme, hovered = self.theme, self.zone(name, rect, click=edit, tip=tip, is_field=True)
         entry, room = self.input.entry, self.inset(rect, 4 if align == "centre" else 8, 0)
         if not entry or entry.name != name:
             self.box(rect, theme.panel, border=theme.muted if hovered else theme.rule)
@@ -215,13 +215,10 @@ class Ui(Canvas):
         spare = max(length - rect.height, 0)
         offset = self.scrolls[name] = min(max(self.scrolls.get(name, 0), 0), spare)
 
-        def turn(amount: float) -> None:
-            self.scrolls[name] -= round(amount * self.px(48))
-
         def drag(at: Pixel) -> None:
             self.scrolls[name] = round((at[1] - rect.y) / rect.height * length - rect.height / 2)
 
-        self.zone(name, rect, wheel=turn)
+        self.zone(name, rect, wheel=functools.partial(self.scroll, name))
         column = self.inset(Rect(rect.x, rect.y - offset, rect.width, _UNBOUNDED), margin, 0)
         with self.clipped(rect):
             yield column
@@ -233,6 +230,9 @@ class Ui(Canvas):
             bar.height = max(rect.height**2 // self._lengths[name], self.px(24))
             bar.y += (rect.height - bar.height) * min(offset, spare) // spare
             self.box(bar, self.theme.disabled, 2)
+
+    def scroll(self, name: str, notches: int) -> None:
+        self.scrolls[name] -= notches * self.px(48)
 
     def content_height(self, name: str) -> int:
         """How long a scrolling column was when it was last drawn."""

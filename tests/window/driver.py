@@ -79,15 +79,18 @@ class Driver:
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, **fields))
 
-    def post_key(self, name):
+    def post_key(self, name, release=True):
         mod = 0
         for prefix, flag in _MODIFIERS.items():
             if name.startswith(prefix) and name != prefix:
                 name, mod = name.removeprefix(prefix), mod | flag
         typed = "" if name in _KEYS else name if mod & pygame.KMOD_SHIFT else name.lower()
-        self.post(pygame.KEYDOWN, key=_KEYS.get(name) or ord(name.lower()), mod=mod, unicode=typed)
+        key = _KEYS.get(name) or ord(name.lower())
+        self.post(pygame.KEYDOWN, key=key, scancode=0, mod=mod, unicode=typed)
         if typed and not mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT):
             self.post(pygame.TEXTINPUT, text=typed)
+        if release:
+            self.post(pygame.KEYUP, key=key, mod=mod)
 
     def key(self, *names):
         for name in names:
@@ -98,6 +101,7 @@ class Driver:
         for letter in text:
             self.post(pygame.KEYDOWN, key=0, mod=0, unicode=letter)
             self.post(pygame.TEXTINPUT, text=letter)
+            self.post(pygame.KEYUP, key=0, mod=0)
         self.app.turn()
 
     def post_drag(self, *points, button=1):
@@ -118,7 +122,7 @@ class Driver:
 
     def wheel(self, at, notches):
         self.point(at)
-        self.post(pygame.MOUSEWHEEL, precise_x=0.0, precise_y=float(notches))
+        self.post(pygame.MOUSEWHEEL, x=0, y=notches)
         self.app.turn()
 
     def drop(self, path):

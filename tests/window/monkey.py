@@ -39,6 +39,7 @@ def pester(driver, folder, events, seed):
     groups = driver.space.commands.groups.values()
     keys = [key for group in groups for each in group.values() for key in each.keys]
     keys += ["↑", "↓", "←", "→", "3", "7", "Alt+1", "Alt+3", "Alt+5", "Enter", "Esc", "Space"]
+    keys += ["Shift+Tab"]
 
     def post(kind, **fields):
         nonlocal posted
@@ -64,11 +65,11 @@ def pester(driver, folder, events, seed):
             post(pygame.MOUSEBUTTONDOWN, pos=somewhere(), button=1)
         elif luck < 0.62:
             post(pygame.MOUSEMOTION, pos=somewhere())
-            post(pygame.MOUSEWHEEL, precise_x=0.0, precise_y=dice.choice([-3.0, -1.0, 1.0, 4.0]))
+            post(pygame.MOUSEWHEEL, x=0, y=dice.choice([-3, -1, 1, 4]))
         elif luck < 0.97 and driver.ui.input.entry:
             post(pygame.KEYDOWN, key=0, mod=0, unicode="")
             post(pygame.TEXTINPUT, text=dice.choice(_TYPED))
-            driver.post_key(dice.choice(["Enter", "Enter", "Esc"]))
+            driver.post_key(dice.choice(["Enter", "Enter", "Esc", "Tab", "Shift+Tab", "↓"]))
         elif luck < 0.97:
             driver.post_key(dice.choice(keys))
         elif luck < 0.98:
