@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from engine import Change, Maze, Scenario
 from engine.agents.catalog import reread
+from engine.agents.human import Human
 from engine.agents.parameters import Setting
 from engine.simulation.change import checked
 from engine.simulation.lab import Lab
@@ -154,8 +155,13 @@ class Desk:
         make: Callable[[], Scenario],
         then: Action,
         failed: Failed | None = None,
+        *,
+        playing: bool | None = None,
     ) -> None:
-        """Go to the scenario that `make` returns, in the player's thread, and run it."""
+        """Go to the scenario that `make` returns, in the player's thread.
+
+        Unless `playing` says, it runs if it was not saved in mid-run. It always waits for a person.
+        """
         player = self.player
 
         def open_it() -> Scenario:
@@ -167,14 +173,11 @@ class Desk:
                 scenario = scenario.with_agents(scenario.agents[:MAX_LANES])
             if scenario.reached and scenario.episodes == max(scenario.reached.episodes):
                 scenario = replace(scenario, episodes=None)  # where it was saved, not where to stop
-            if player.has_lab:
-                self.autosave.set_aside(player.lab)
-                player.lab.open(scenario)
-                self.autosave.armed = True
-            else:
-                player.lab = Lab(scenario)
+            self.autosave.armed |= player.has_lab
+            player.open(scenario)
             self._unchecked, player.until_settled = scenario, False
-            player.playing, player.stop_at = scenario.reached is None, None
+            runs = scenario.reached is None if playing is None else playing
+            player.playing, player.stop_at = runs and not has_person(player.lab), None
             if scenario.episodes and not scenario.reached:  # an experiment takes half a minute
                 steps = scenario.episodes * max(len(scenario.world.route.actions), 1)
                 player.speed = max(steps / 20, 30.0)
@@ -198,13 +201,12 @@ class Desk:
         """Replace, add or (with None) remove an agent. All start afresh."""
 
         def change(lab: Lab) -> None:
-            agents = [lane.run.spec.text() for lane in lab.race.lanes]
+            agents = lab.fresh_agents
             reread(spec or "")
             agents[index : index + 1] = [spec] if spec else []
             if 0 < len(agents) <= MAX_LANES:
                 lab.restart(agents)
-            self.autosave.edited = True
-            self.play("human" not in agents)
+            self.play(not has_person(lab))
 
         self.focus = index if spec else 0
         if spec == "human":
@@ -213,10 +215,9 @@ class Desk:
 
     def reload_agents(self) -> None:
         def reload(lab: Lab) -> None:
-            agents = [lane.run.spec.text() for lane in lab.race.lanes]
-            for agent in agents:
+            for agent in lab.scenario.agents:
                 reread(agent)
-            lab.restart(agents)
+            lab.restart()
 
         self.do(reload, then=lambda _: self.say("Read the agents' files again."))
 
@@ -284,15 +285,14 @@ class Desk:
                 episode = None if "set" in parts else later
                 change = checked(Change, {**parts, "episode": episode})
                 lab.change(change, continuing=gesture == self._done_gesture)
-                self._done_gesture, self.autosave.edited = gesture, True
+                self._done_gesture = gesture
 
         self.do(apply, supersedes=f"change {gesture}")
 
-    def unschedule(self, episode: int) -> None:
-        self.do(lambda lab: lab.unschedule(episode))
+    def unschedule(self, moment: str) -> None:
+        self.do(lambda lab: lab.unschedule(moment))
 
     def move(self, action_name: str) -> None:
-        self.autosave.edited = True
         self.do(lambda lab: lab.move(action_name))
 
     def show(self, name: str, on: bool) -> None:
@@ -328,6 +328,10 @@ class Desk:
 
         self.play(False)
         self.do(finish)
+
+
+def has_person(lab: Lab) -> bool:
+    return any(isinstance(lane.run.agent, Human) for lane in lab.race.lanes)
 
 
 def default_tool(scenario: Scenario) -> str:

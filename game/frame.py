@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine import Graph, Scenario, World
+from engine import Change, Graph, Scenario, World
 from engine.agents.agent import Told
 from engine.agents.catalog import Spec
 from engine.agents.human import Human
@@ -20,7 +20,7 @@ from engine.simulation.history import History, Trace
 from engine.simulation.lab import Lab
 from engine.simulation.lane import Lane
 from engine.simulation.race import Race
-from engine.simulation.run import due_at
+from engine.simulation.timing import due_at
 from engine.simulation.views import Views
 
 Kind = TypeVar("Kind")
@@ -106,6 +106,15 @@ class Frame:
         """The steps of the edits and the changes of parameters."""
         timed = (c for c in self.scenario.changes if c.episode is None and c.move is None)
         return np.array([due_at(change) for change in timed], np.int64)
+
+    @cached_property
+    def scheduled(self) -> dict[str, list[Change]]:
+        """The scheduled edits and changes of parameters, by their moment."""
+        changes = (c for c in self.scenario.changes if not c.live and (c.set or c.parts()))
+        found: dict[str, list[Change]] = {}
+        for change in sorted(changes, key=lambda c: (c.episode is None, due_at(c))):
+            found.setdefault(change.moment, []).append(change)
+        return found
 
     @property
     def human(self) -> LaneView | None:

@@ -1,7 +1,7 @@
 """Opening worlds, scenarios, lessons and agents, and asking what a file leaves open."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from engine.formats.lesson_file import is_lesson, load_lesson
 from engine.formats.loading import bundled_scenarios
 from engine.formats.scenario_file import parse_toml
 from engine.simulation.lab import Lab
+from engine.simulation.lesson import Lesson
 from engine.simulation.race import MAX_LANES
 from engine.worlds.families import Member, members
 from engine.worlds.papers import PAPER_MAZES
@@ -58,16 +59,20 @@ class Opening:
 
     def _fall_back(self) -> None:
         player = self._desk.player
-        player.ask(Job(lambda: setattr(player, "lab", Lab(load("maze")))))
+        player.ask(Job(lambda: player.open(load("maze"))))
 
     def open(
         self,
         world: str | Path,
         agents: Sequence[str] = (),
         refuse: Failed | None = None,
+        in_lesson: bool = False,
         **choices: Any,
     ) -> None:
-        """Open any WORLD, lesson or agent's file. `choices` are those of `load`."""
+        """Open any WORLD, lesson or agent's file. `choices` are those of `load`.
+
+        With `in_lesson`, open the work that was saved in the lesson which has just begun.
+        """
         desk = self._desk
 
         def read() -> Scenario:
@@ -75,7 +80,7 @@ class Opening:
             return scenario.with_agents(agents) if agents else scenario
 
         def failed(error: InputError) -> None:
-            again = partial(self.open, world, agents, **choices)
+            again = partial(self.open, world, agents, None, in_lesson, **choices)
             without = "Open without them", partial(again, skip_code=True, trust=False)
             if isinstance(error, OpenQuestionError):
                 self._ask(error, Path(world).name, again)
@@ -92,21 +97,23 @@ class Opening:
                 desk.complain(str(error))
 
         def opened() -> None:
-            self._teacher.end()
-            desk.autosave.edited = bool(choices)  # the user's answers are work too
+            self._teacher.set_the_scene() if in_lesson else self._teacher.end()
+            if choices:  # the user's answers are work too
+                desk.do(Lab.count_as_work)
+
+        def teach(lesson: Lesson) -> None:
+            self._teacher.begin(lesson, lesson.source.saved_at or 0)
+            if lesson.source.saved_at is not None:
+                self.open(world, in_lesson=True)
 
         if agent_file(str(world)) and refuse:  # there is no race to join yet
             self.open("maze", [*agents, str(world)], refuse, **choices)
         elif agent_file(str(world)):
             self.add_agent(str(world))
-        elif is_lesson(world):
-            desk.player.ask(Job(partial(load_lesson, world), self._teacher.begin, refuse))
+        elif is_lesson(world) and not in_lesson:
+            desk.player.ask(Job(partial(load_lesson, world), teach, refuse))
         else:
             desk.open(read, opened, failed)
-
-    def show(self, make: Callable[[], Scenario], failed: Failed | None = None) -> None:
-        """Go to the scenario that `make` returns."""
-        self._desk.open(make, self._teacher.end, failed)
 
     def add_agent(self, spec: str) -> None:
         """Beside the others, or in place of the one in focus if there is no room."""
@@ -125,8 +132,7 @@ class Opening:
                 self._left[isinstance(scenario.world, Maze)] = scenario
             return self._left.get(to_maze) or load("maze" if to_maze else "graph")
 
-        self.show(other)
-        player.ask(Job(self._desk.play))
+        self._desk.open(other, self._teacher.end, playing=True)
 
     def go_to_number(self, number: int | str) -> None:
         if not (member := self.member):
@@ -146,9 +152,14 @@ class Opening:
         self.new_world(str(member._replace(number=random.choice(others))))
 
     def new_world(self, name: str, failed: Failed | None = None) -> None:
-        """With the present agents and seed."""
-        agents, seed = self._desk.agent_texts(), self._desk.frame.scenario.seed
-        self.show(lambda: replace(load(name).with_agents(agents), seed=seed), failed)
+        """With the present agents and seed, running or paused as they are."""
+        desk = self._desk
+        agents, seed = desk.agent_texts(), desk.frame.scenario.seed
+
+        def make() -> Scenario:
+            return replace(load(name).with_agents(agents), seed=seed)
+
+        desk.open(make, self._teacher.end, failed, playing=desk.player.playing)
 
     def browse(self) -> None:
         def item(label: str, world: str | Path, note: str) -> Item:

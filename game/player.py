@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
-from engine import InputError
+from engine import InputError, Scenario
 from engine.planning.solver import SWEEP_WATCHER
 from engine.simulation.lab import Lab
 from game.autosave import Autosave
@@ -80,6 +80,13 @@ class Player:
         is_quick = self.playing and (self.until_settled or self.speed >= _QUICK)
         return is_quick or (self.has_lab and not self.lab.race.arrived)
 
+    def open(self, scenario: Scenario, *, continuing: bool = False) -> None:
+        """For a job: go to a scenario, in the lab that there is or in a first one."""
+        if self.has_lab:
+            self.lab.open(scenario, continuing=continuing)
+        else:
+            self.lab = Lab(scenario, self._autosave.note) if self._autosave else Lab(scenario)
+
     def start(self) -> None:
         self._thread.start()
 
@@ -87,7 +94,7 @@ class Player:
         """Finish the jobs that wait, and keep a copy of the work."""
         self._closing = True
         self.refresh()
-        self._thread.join(timeout=10 if self._autosave and self._autosave.armed else 0.2)
+        self._thread.join(timeout=60 if self._autosave and self._autosave.armed else 0.2)
 
     def ask(self, job: Job) -> None:
         with self._wake:
@@ -132,11 +139,11 @@ class Player:
                 with nullcontext() if self._is_hurrying else self._floor:
                     self._turn()
                 self._rest(began)
-            if self._autosave and self.frame:
-                self._autosave.keep(self.lab, now=True)
         except BaseException as error:
             self.crash = error
             self.news.set()
+        if self._autosave and self.frame:
+            self._autosave.keep(self.lab, now=True)
 
     def _turn(self) -> None:
         began = time.monotonic()
@@ -225,7 +232,8 @@ class Player:
         if self.watch:
             self.watch(self.lab)
         self.frame = make_frame(self.lab, self.wanted)
-        self._frame_cost = min(time.thread_time() - began, 0.1)
+        # A running mean, since on Windows this clock ticks only once a frame.
+        self._frame_cost += (min(time.thread_time() - began, 0.1) - self._frame_cost) / 8
         self._send_replies()
         self.news.set()
 
@@ -244,7 +252,7 @@ class Player:
         elif self._autosave and self.frame and self._autosave.is_behind(self.lab):
             pause = 0.2
         with self._wake:
-            if not (self._jobs or self._stale):
+            if not (self._jobs or self._stale or self._closing):
                 self._resting = not (self.frame and self.playing)
                 self._wake.wait(pause)
                 self._resting = False

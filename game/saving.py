@@ -12,29 +12,36 @@ from engine import InputError, Maze, export_world, save
 from engine.experiments.figures import Curve, save_chart
 from engine.formats.disk import replacing
 from engine.formats.episodes_csv import export_episodes
+from engine.formats.lesson_file import save_lesson
+from engine.simulation.lab import Lab
 from game.chores import Work, later
 from game.desk import Desk
 from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
 from game.luck import Luck
 from game.storage import file_stem
+from game.teacher import Teacher
 from game.ui.widgets import Ui
 
 
 class Saving:
-    def __init__(self, ui: Ui, desk: Desk, luck: Luck, record: Callable[[Path], Work]) -> None:
+    def __init__(
+        self, ui: Ui, desk: Desk, luck: Luck, teacher: Teacher, record: Callable[[Path], Work]
+    ) -> None:
+        self._teacher = teacher
         self._ui, self._desk, self._luck, self._record = ui, desk, luck, record
 
     def save(self) -> None:
         def write(path: Path) -> None:
-            path = path if path.suffix.casefold() == ".toml" else Path(f"{path}.toml")
-            self._desk.do(
-                lambda lab: save(lab.race.saved(), path),
-                then=lambda _: self._done(path),
-                doing="Saving",
-            )
+            lesson, slide = self._teacher.lesson, self._teacher.index
 
-        self._ask("Save the scenario", ".toml", write)
+            def keep(lab: Lab) -> None:
+                work = lab.race.saved()
+                save_lesson(lesson, slide, work, path) if lesson else save(work, path)
+
+            self._desk.do(keep, then=lambda _: self._done(path), doing="Saving")
+
+        self._ask(f"Save the {'lesson' if self._teacher.lesson else 'scenario'}", ".toml", write)
 
     def export(self) -> None:
         is_maze = isinstance(self._desk.lane.world, Maze)

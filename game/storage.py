@@ -13,7 +13,6 @@ import msgspec
 import platformdirs
 
 MIN_SIZE = 1024, 640
-_KEPT_COPIES = 30
 Side = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 
 
@@ -60,14 +59,14 @@ def title_of_work(path: Path) -> str:
     return path.stem
 
 
-def new_recent_file() -> Path:
-    """A name of its own for each piece of work, so that none overwrites another."""
-    with suppress(OSError):  # writing the file will say what is wrong
-        recent_folder().mkdir(parents=True, exist_ok=True)
-        for old in recent_work()[_KEPT_COPIES - 1 :]:
-            old.unlink()
-    name = f"{time.strftime('%Y-%m-%d %H.%M')} {secrets.token_hex(4)}.toml"
-    return recent_folder() / name
+def new_work_file() -> Path:
+    """A name of its own for each piece of work. The lab never deletes one."""
+    return recent_folder() / f"{time.strftime('%Y-%m-%d %H.%M')} {secrets.token_hex(4)}.toml"
+
+
+def last_look_file() -> Path:
+    """For a run that was only watched, of which the latest is enough."""
+    return recent_folder() / "last watched.toml"
 
 
 def file_stem(title: str) -> str:

@@ -73,12 +73,7 @@ class Teacher:
             cue = lesson.cue(index)
             scenario = replace(cue.scenario, episodes=None, title=lesson.title)
             is_new_world = not player.has_lab or player.lab.scenario.world is not scenario.world
-            if player.has_lab:
-                desk.autosave.edited &= not is_turning  # a slide's edits are dropped on purpose
-                desk.autosave.set_aside(player.lab)
-                player.lab.open(scenario, continuing=is_turning)
-            else:
-                player.lab = Lab(scenario)
+            player.open(scenario, continuing=is_turning)
             player.lab.aim(cue.begins)
             player.speed = slide.speed or player.speed
             player.stop_at, player.until_settled = cue.ends, False
@@ -93,12 +88,18 @@ class Teacher:
                 self._cue, self._script, is_new_world = result
                 if is_new_world:
                     desk.leave_world()
-                desk.focus, desk.tool = slide.focus, slide.tool or default_tool(self._cue.scenario)
+                self.set_the_scene()
                 desk.folded = {"agents", "show"} if slide.why and not slide.task else set()
                 desk.hidden_pages = set() if self.needs_side else {"side"}
                 self._luck_is_due = slide.luck
 
         player.ask(Job(open_slide, opened, doing=COMPILING, supersedes="slide"))
+
+    def set_the_scene(self) -> None:
+        """Give the slide its focus and its tool."""
+        if (slide := self.slide) and self._cue:
+            self._desk.focus = slide.focus
+            self._desk.tool = slide.tool or default_tool(self._cue.scenario)
 
     def follow(self) -> None:
         """Call it with each new frame."""

@@ -22,7 +22,7 @@ class Workspace:
         self.luck = Luck(desk)
         self.teacher = Teacher(desk, self.luck)
         self.opening = Opening(ui, desk, self.teacher)
-        saving = Saving(ui, desk, self.luck, lambda path: record(self, path))
+        saving = Saving(ui, desk, self.luck, self.teacher, lambda path: record(self, path))
         self.commands = Commands(ui, desk, self.luck, self.teacher, self.opening, saving)
 
     def button(

@@ -12,6 +12,7 @@ from pathlib import Path
 from engine.agents.agent import Agent
 from engine.agents.parameters import Setting
 from engine.errors import InputError, located, unknown
+from engine.formats.disk import portable
 
 _FIRST = ("sfw", "ql", "qlm", "entropy", "planner", "scout")
 _USERS_OWN = ("engine.agents.user_agent", "engine.agents.guest", "engine.agents.watchdog")
@@ -88,7 +89,16 @@ def agent_file(text: str) -> Path | None:
 def relocated(text: str, folder: Path) -> str:
     """The SPEC with the full path of its file, which is sought from `folder`."""
     match = _FILE.fullmatch(text)
-    return f"{_path(match[1], folder)}{match[2] or ''}" if match else text
+    return f"{_path(portable(match[1]), folder)}{match[2] or ''}" if match else text
+
+
+def named_from(text: str, folder: Path) -> str:
+    """The SPEC with its file named from `folder`, if it lies within, as any system reads it."""
+    if not (match := _FILE.fullmatch(text)):
+        return text
+    file, root = _path(match[1], Path()), _path(str(folder), Path())
+    file = file.relative_to(root) if file.is_relative_to(root) else file
+    return f"{file.as_posix()}{match[2] or ''}"
 
 
 def reread(text: str) -> None:

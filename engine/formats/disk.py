@@ -28,7 +28,12 @@ def check_writable(path: Path) -> None:
     if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
         raise InputError(f"{path}: cannot write it: {cause}")
-    if any(path.resolve() in files for files in _in_use):
+    if not path.is_file():
+        return
+    if not os.access(path, os.W_OK):  # renaming a draft over it would succeed
+        raise InputError(f"{path}: cannot write it: it is read-only")
+    # Names that differ may be one file, as where letter case does not count.
+    if any(used.exists() and used.samefile(path) for files in _in_use for used in files):
         raise InputError(f"{path}: this command already uses that file; choose another name")
 
 
@@ -37,13 +42,18 @@ def _note_use(path: Path) -> None:
         files.add(path.resolve())
 
 
+def portable(path: str) -> str:
+    """A path that stands in a file, which may have been written on Windows."""
+    return path.replace("\\", "/")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise InputError(f"the file is past the limit of {MAX_BYTES >> 20} MB")
         _note_use(path)
         with path.open("rb") as file:
-            return file.read(MAX_BYTES)
+            return file.read(size if path.is_file() else MAX_BYTES)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from None
 
@@ -56,6 +66,11 @@ def decode(data: bytes) -> str:
         raise InputError(
             f"line {line}: this is not UTF-8 text; save the file as UTF-8 (in Excel: CSV UTF-8)"
         ) from None
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """The lesson file: a scenario file with a summary and slides."""
 
 import functools
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,11 +15,17 @@ from engine.agents.catalog import Spec, agent_file, parse_spec
 from engine.agents.human import Human
 from engine.bundled import ASSETS
 from engine.errors import InputError, located, unknown
-from engine.formats.disk import decode, read_bytes
+from engine.formats.disk import decode, read_bytes, write_text
 from engine.formats.loading import UntrustedError, scenario_from_table
-from engine.formats.scenario_file import Positive, check_changes, parse_toml
+from engine.formats.scenario_file import (
+    Positive,
+    check_changes,
+    parse_toml,
+    toml_pairs,
+    write_scenario,
+)
 from engine.simulation.change import Change, Count, checked
-from engine.simulation.lesson import MAX_STEPS, Lesson, Slide, Task
+from engine.simulation.lesson import MAX_STEPS, Lesson, Slide, Source, Task
 from engine.simulation.lesson_claims import Claim
 from engine.simulation.lesson_measures import overlay_name
 from engine.simulation.scenario import Scenario
@@ -29,6 +37,7 @@ Opening = Callable[[], Scenario]
 
 _PAUSES = ("steps", "episode", "episodes", "until")
 _SLIDES = re.compile(rb"^[ \t]*(\[\[ *slides? *\]\]|slides *=)", re.M | re.I)
+_SAVED_TABLE = re.compile(r"^\[\[?saved\b.*?(?=^[ \t]*\[\[?[ a-z]|\Z)", re.M | re.S)
 
 
 class _File(Struct):
@@ -43,6 +52,14 @@ class _File(Struct):
     max_steps: Positive | None = None
     changes: Tables = ()
     reached: dict[str, Any] | None = None  # of a file that the window saved; slides begin at 0
+    saved: dict[str, Any] | None = None
+
+
+class _Saved(Struct):
+    """Of the work that was saved in a lesson. Its other keys are a scenario's."""
+
+    slide: Positive = 1
+    folder: str = "."  # where the lesson's own files lie
 
 
 class _Slide(Struct):
@@ -84,7 +101,7 @@ TOOLS = ("wall", "trap", "mud", "erase")
 def bundled_lessons() -> dict[str, Lesson]:
     """In teaching order. No world is built until a slide is cued."""
     return {
-        file.stem.partition("-")[2]: _read(file.read_text("utf-8"), Path())
+        file.stem.partition("-")[2]: _read(file.read_text("utf-8"))
         for file in sorted((ASSETS / "lessons").glob("*.toml"))
     }
 
@@ -126,12 +143,29 @@ def _is_numbered(name: str) -> bool:
     return _key(name).startswith("lesson:")
 
 
-def _read(text: str, folder: Path, untitled: str = "") -> Lesson:
+def save_lesson(lesson: Lesson, slide: int, work: Scenario, path: Path) -> None:
+    """Write the lesson as its author did, and under it the work on the slide with this index."""
+    text, folder, _ = lesson.source
+    head: dict[str, object] = {"slide": slide + 1}
+    if folder is not None:
+        head["folder"] = folder.as_posix()
+        with suppress(ValueError):  # it is on another drive
+            head["folder"] = Path(os.path.relpath(folder, path.parent.resolve())).as_posix()
+    own = _SAVED_TABLE.sub("", "\n".join(text.split("\r\n"))).rstrip()
+    lines = own, "", "[saved]", *toml_pairs(head), write_scenario(work, path.parent, "saved.")
+    write_text(path, "\n".join(lines))
+
+
+def _read(text: str, beside: Path | None = None, untitled: str = "") -> Lesson:
     table = parse_toml(text)
     file = checked(_File, table)
+    with located("[saved]"):
+        given_keys = (file.saved or {}).keys() & _Saved.__struct_fields__
+        saved = checked(_Saved, {key: table["saved"][key] for key in given_keys})
+    folder = (beside or Path()) / saved.folder
     _refuse_code(file.agents)
     title = file.title or untitled
-    head = {key: table[key] for key in table.keys() - {"slides", "summary", "reached"}}
+    head = {key: table[key] for key in table.keys() - {"slides", "summary", "reached", "saved"}}
     opening = _opening(head | {"title": title, "world": file.world}, folder)
     agents = file.agents or opening().agents
     slides: list[Slide] = []
@@ -144,7 +178,9 @@ def _read(text: str, folder: Path, untitled: str = "") -> Lesson:
                 opening, agents = _varied(opening, slide, folder), slide.agents or agents
             specs = [parse_spec(agent) for agent in agents]
             slides.append(_slide(slide, specs, opening if afresh or not slides else None))
-    return Lesson(title, _one_line(file.summary), slides)
+    resumes_at = None if file.saved is None else min(saved.slide, len(slides)) - 1
+    source = Source(text, beside and folder.resolve(), resumes_at)
+    return Lesson(title, _one_line(file.summary), slides, source)
 
 
 def _refuse_code(agents: Sequence[str] | None) -> None:
@@ -163,7 +199,7 @@ def _opening(table: dict[str, Any], folder: Path) -> Opening:
     @functools.cache
     def opening() -> Scenario:
         try:
-            return scenario_from_table(table, folder)
+            return scenario_from_table(table, folder).as_script()
         except UntrustedError as error:  # there is no trust to offer
             raise _code_refused(error.files[0]) from None
 

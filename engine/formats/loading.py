@@ -11,10 +11,11 @@ from typing import Any
 from engine.agents.catalog import agent_file, relocated, reread
 from engine.bundled import ASSETS
 from engine.errors import InputError, located, unknown
-from engine.formats.disk import decode, read_bytes
+from engine.formats.disk import decode, portable, read_bytes
 from engine.formats.scenario_file import parse_toml, read_scenario, without_code, world_reached
 from engine.formats.world_file import Choices, read_world
 from engine.formats.world_table import WorldTable
+from engine.simulation.run import Run
 from engine.simulation.scenario import Scenario
 from engine.worlds.edit import Place
 from engine.worlds.families import FAMILIES, members
@@ -85,8 +86,21 @@ def scenario_from_table(table: dict[str, Any], folder: Path) -> Scenario:
 def _refuse_lesson(name: str | Path) -> None:
     from engine.formats.lesson_file import is_lesson  # which imports this module
 
-    if "\0" not in str(name) and is_lesson(name):
-        raise InputError(f"this is a lesson, which opens in the window: wanderlab {name}")
+    if "\0" not in str(name) and is_lesson(name) and not Path(name).is_file():
+        raise _lesson_refused(name)
+
+
+def _lesson_refused(name: str | Path) -> InputError:
+    return InputError(f"this is a lesson, which opens in the window: wanderlab {name}")
+
+
+def _work_in(table: dict[str, Any], name: str | Path) -> dict[str, Any]:
+    """A scenario's table, or that of the work which was saved in a lesson."""
+    if "slides" not in table:
+        return table
+    if not isinstance(saved := table.get("saved"), dict):
+        raise _lesson_refused(name)
+    return {key: saved[key] for key in saved if key not in ("slide", "folder")}
 
 
 @dataclass(frozen=True)
@@ -106,16 +120,24 @@ class _Opener:
                 data = read_bytes(path)
                 if path.suffix.casefold() != ".toml" and not _SCENARIO.search(data[:4096]):
                     return Scenario(read_world(path, data, choices), title=path.name)
-                named = replace(self, folder=path.parent).read(parse_toml(decode(data)))
+                table = _work_in(parse_toml(decode(data)), world)
+                named = replace(self, folder=path.parent).read(table)
                 named = replace(named, title=named.title or path.stem)
-            if self.world_only and not self.depth:
-                named = replace(named, world=world_reached(named))
             chosen = choices.applied_to(named.world)
         return named if chosen is named.world else replace(named, world=chosen, reached=None)
 
     def read(self, table: dict[str, Any]) -> Scenario:
         table = without_code(table) if self.skip_code else table
-        return read_scenario(table, self._open_base, None if self.world_only else self._admit)
+        scenario = read_scenario(table, self._open_base, None if self.world_only else self._admit)
+        if self.world_only and not self.depth:
+            return replace(scenario, world=world_reached(scenario, lambda: self._first_run(table)))
+        return scenario
+
+    def _first_run(self, table: dict[str, Any]) -> Run | None:
+        """Of a file's first agent, if that needs no Python file."""
+        if any(map(agent_file, table.get("agents", ())[:1])):
+            return None
+        return replace(self, world_only=False, skip_code=True).read(table).run()
 
     def _find(self, world: str | Path) -> Path:
         path = self.folder / world
@@ -146,7 +168,7 @@ class _Opener:
         if self.depth >= _MAX_BASES:
             raise InputError("its bases go round in a circle")
         choices = Choices(described.start, described.targets, described.moves, described.directed)
-        return replace(self, depth=self.depth + 1).open(described.base or "", choices)
+        return replace(self, depth=self.depth + 1).open(portable(described.base or ""), choices)
 
     def _admit(self, agents: Sequence[str]) -> list[str]:
         agents = [relocated(agent, self.folder) for agent in agents]

@@ -1,7 +1,6 @@
 """The scenario file: TOML, for people to write and for the window to save."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -12,19 +11,20 @@ import msgspec
 import tomli
 from msgspec import Meta, Struct
 
-from engine.agents.catalog import Spec, agent_file, parse_spec
+from engine.agents.catalog import Spec, agent_file, named_from, parse_spec
 from engine.agents.human import Human
 from engine.errors import InputError, located, unknown
-from engine.formats.disk import replacing
+from engine.formats.disk import write_text
 from engine.formats.world_table import WorldTable, build_world, describe_world
 from engine.simulation.change import FOREVER, Change, Count, checked, plain, whole
-from engine.simulation.run import default_max_steps, due_at
+from engine.simulation.run import Run, default_max_steps
 from engine.simulation.scenario import Reached, Scenario
+from engine.simulation.timing import additions, due_at, in_order, is_due, order_matters, world_after
 from engine.worlds.graph import Graph
 from engine.worlds.maze import MOVES
 from engine.worlds.world import World
 
-FORMAT = 1
+FORMAT = 2
 Positive = Annotated[int, Meta(ge=1, le=FOREVER)]
 
 
@@ -44,6 +44,7 @@ class _Reached(Struct):
     step: Count
     episodes: tuple[Count, ...]
     checksums: tuple[str, ...]
+    met: tuple[tuple[tuple[Positive, Count], ...], ...] = ()
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -54,7 +55,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         table = tomli.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (tomli.TOMLDecodeError, RecursionError, ValueError) as error:
         raise InputError(f"not valid TOML: {error}") from None
-    if isinstance(version := table.get("format"), int) and version != FORMAT:
+    if isinstance(version := table.get("format"), int) and not 1 <= version <= FORMAT:
         advice = "update Wanderlab to open it" if version > FORMAT else "there is no such format"
         raise InputError(f"it has format {version}, and this release reads {FORMAT}: {advice}")
     return table
@@ -76,7 +77,7 @@ def read_scenario(
         described = checked(WorldTable, file.world)
         base = None if described.base is None else load_base(described)
         world = build_world(described, base.world if base else None)
-    scenario = replace(base, world=world, reached=None) if base else Scenario(world)
+    scenario = replace(base.as_script(), world=world) if base else Scenario(world)
     if agents:
         if file.reached is not None:  # it was saved, with every default spelled out
             agents = [parse_spec(agent).text() for agent in agents]
@@ -96,12 +97,20 @@ def read_scenario(
             if {len(reached.episodes), len(reached.checksums)} != {lanes}:
                 raise InputError("it needs a count of episodes and a checksum for each agent")
         given["reached"] = Reached(**msgspec.structs.asdict(reached))
+        if file.format == 1:
+            changes = [_from_format_1(change, reached.step) for change in changes]
     return replace(
         scenario,
         name=described.name or scenario.name,
         changes=(*scenario.changes, *changes),
         **{key: value for key, value in given.items() if value is not None},
     )
+
+
+def _from_format_1(change: Change, clock: int) -> Change:
+    """It marked no change as live. What is yet to come counts as scheduled, so that it stays."""
+    is_live = change.episode is None and (is_due(change, clock, 0) or change.move is not None)
+    return msgspec.structs.replace(change, live=is_live)
 
 
 def without_code(table: dict[str, Any]) -> dict[str, Any]:
@@ -142,6 +151,8 @@ def check_changes(
         with located(name):
             if (change.episode is None) == (change.step is None):
                 raise InputError("give either episode or step, to say when it happens")
+            if change.live and change.step is None:
+                raise InputError("a live change is timed by step")
             if (change.agent or 0) > len(specs):
                 raise InputError(f"there is no agent {change.agent}")
             concerned = specs if change.agent is None else [specs[change.agent - 1]]
@@ -150,18 +161,36 @@ def check_changes(
                     spec.updated({key: value}, by_state=change.at is not None)
             if change.move is not None:
                 _check_move(change.move, concerned, scenario.world)
-    _after(scenario.world, named)
+    world, others = scenario.world, additions(change for _, change in named)
+    for name, change in named:
+        with located(name):
+            world = world_after(world, change, others)
 
 
-def world_reached(scenario: Scenario) -> World:
-    """As it was when the file was saved, or else when the first step is taken."""
+def world_reached(scenario: Scenario, first_run: Callable[[], Run | None]) -> World:
+    """The first agent's world as it was when the file was saved, or else at the first step.
+
+    Where the file does not say in what order that agent met the changes, `first_run` shows it.
+    """
     reached = scenario.reached or Reached(0, (0,), ())
     due = [
-        (change.moment, change)
-        for change in scenario.changes
-        if due_at(change) <= (reached.step if change.episode is None else reached.episodes[0])
+        c for c in scenario.changes if c.parts() and is_due(c, reached.step, reached.episodes[0])
     ]
-    return _after(scenario.world, due).tidied() if due else scenario.world
+    met = {1: 0} | dict(reached.met[0] if reached.met else ())
+    unknown_episodes = {due_at(c) + 1 for c in due if c.episode is not None} - met.keys()
+    if unknown_episodes and order_matters(due):
+        if (run := first_run()) is None:
+            raise InputError(
+                "only its agent's Python code can tell in what order its changes came; "
+                "open it in the window, and save it again"
+            )
+        for _ in run.advance(clock=reached.step, finished=max(unknown_episodes) - 1):
+            pass
+        met = dict.fromkeys(unknown_episodes, reached.step) | met | run.met
+    world, others = scenario.world, additions(scenario.changes)
+    for change in in_order(due, met):
+        world = world_after(world, change, others)
+    return world.tidied() if due else world
 
 
 def _check_move(move: str, agents: Sequence[Spec], world: World) -> None:
@@ -174,35 +203,18 @@ def _check_move(move: str, agents: Sequence[Spec], world: World) -> None:
         raise unknown("move", move, MOVES)
 
 
-def _after(world: World, named: list[tuple[str, Change]]) -> World:
-    """Whether a step comes before an episode depends on the agent, so either order will do."""
-    named = sorted(named, key=lambda pair: due_at(pair[1]))
-    try:
-        return _rehearse(world, sorted(named, key=lambda pair: pair[1].episode is not None))
-    except InputError:
-        return _rehearse(world, sorted(named, key=lambda pair: pair[1].episode is None))
-
-
-def _rehearse(world: World, changes: list[tuple[str, Change]]) -> World:
-    for name, change in changes:
-        with located(name):
-            if change.parts():
-                world = world.edited(change)
-            world.numbers(change.at or ())
-    return world
-
-
-def write_scenario(scenario: Scenario, folder: Path | None = None) -> str:
+def write_scenario(scenario: Scenario, folder: Path | None = None, within: str = "") -> str:
     """The text of a file that stands alone: it holds the world, and every parameter.
 
     Agents' files within `folder` are named from there, so that the folder can be moved.
+    `within` goes before the name of each table.
     """
     world = scenario.world
     if isinstance(world, Graph) and (world.later_edges or any(c.nodes for c in scenario.changes)):
         world = replace(world, given_positions=world.positions)  # no other layout would do
     agents = [parse_spec(agent).text(with_defaults=True) for agent in scenario.agents]
     if folder is not None:
-        agents = [agent.removeprefix(f"{folder.absolute()}{os.sep}") for agent in agents]
+        agents = [named_from(agent, folder) for agent in agents]
     head = {
         "format": FORMAT,
         "title": scenario.title or None,
@@ -211,16 +223,18 @@ def write_scenario(scenario: Scenario, folder: Path | None = None) -> str:
         "max_steps": scenario.max_steps or default_max_steps(scenario.world),
         "agents": agents,
     }
-    lines = [*_pairs(head)]
+    lines = [*toml_pairs(head)]
     if scenario.reached:
-        lines += ["", "[reached]", *_pairs(asdict(scenario.reached))]
-    lines += ["", "[world]", *_pairs({"name": scenario.name or None, **describe_world(world)})]
+        reached = asdict(scenario.reached) | {"met": scenario.reached.met or None}
+        lines += ["", f"[{within}reached]", *toml_pairs(reached)]
+    described = {"name": scenario.name or None, **describe_world(world)}
+    lines += ["", f"[{within}world]", *toml_pairs(described)]
     for change in scenario.changes:
         table = msgspec.to_builtins(change, enc_hook=plain)
         if change.episode is None:
             table["step"] = change.step or 1
-        when = {key: table.pop(key, None) for key in ("episode", "step", "agent")}
-        lines += ["", "[[changes]]", *_pairs(when | table)]
+        when = {key: table.pop(key, None) for key in ("episode", "step", "live", "agent")}
+        lines += ["", f"[[{within}changes]]", *toml_pairs(when | table)]
     return "\n".join(lines) + "\n"
 
 
@@ -231,12 +245,10 @@ def save(scenario: Scenario, path: str | Path) -> None:
     whole("seed", scenario.seed)
     if any(None not in (change.episode, change.step) for change in scenario.changes):
         raise InputError("give a change either episode or step, to say when it happens")
-    text = write_scenario(scenario, Path(path).parent)
-    with replacing(Path(path)) as draft:
-        draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+    write_text(Path(path), write_scenario(scenario, Path(path).parent))
 
 
-def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
+def toml_pairs(table: Mapping[str, Any]) -> Iterator[str]:
     # TOML writers give every number of a list a line of its own. JSON's values are TOML's too.
     for key, value in table.items():
         if key in ("maze", "fences"):

@@ -25,6 +25,7 @@ class Change(Edit, frozen=True, kw_only=True):
     set: dict[str, float | int | bool | str] = {}  # noqa: RUF012 (msgspec copies it)
     at: tuple[Place, ...] | None = None  # the states for which `set` holds
     move: str | None = None  # an action's name
+    live: bool = False  # a person made it as the run went; any other change is scheduled
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -33,6 +34,18 @@ class Change(Edit, frozen=True, kw_only=True):
 
     def edit_only(self) -> Self:
         return msgspec.structs.replace(self, agent=None, set={}, at=None, move=None)
+
+    def places(self) -> list[Place]:
+        """The cells or nodes that it names."""
+        return [
+            *(*self.clear, *self.wall, *self.trap, *self.remove, *(self.targets or ())),
+            *(() if self.start is None else (self.start,)),
+            *(node[0] for node in self.nodes),
+            *(cell[:2] for cell in self.mud),
+            *(end for edge in self.connect + self.costs for end in edge[:2]),
+            *(end for pair in self.join + self.cut for end in pair),
+            *(self.at or ()),
+        ]
 
     @property
     def moment(self) -> str:

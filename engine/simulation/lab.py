@@ -1,7 +1,7 @@
 """A race as a person works on it: live edits, branches that leave ghosts, undo and redo."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from engine.errors import InputError
 from engine.simulation.change import Change
 from engine.simulation.history import History
 from engine.simulation.race import Race
-from engine.simulation.revision import condensed, from_the_top, without_future
-from engine.simulation.run import due_at
+from engine.simulation.revision import from_the_top, joined, without
 from engine.simulation.scenario import Scenario
+from engine.simulation.timing import additions, due_at, is_due, world_after
 
 _UNDO_DEPTH, _BRANCHES_SHOWN = 100, 2
 
@@ -36,13 +36,17 @@ class Moment(NamedTuple):
     future: tuple[Ghost, ...] = ()  # the lanes at the horizon, while the clock is before it
     branches: tuple[tuple[Ghost, ...], ...] = ()  # futures that an edit in the past has left
     scores: tuple[Ghost, ...] = ()
+    work: object = None  # one mark for as long as nothing made is dropped; None for a mere look
 
 
 class Lab:
     """Methods only set the race's clock: call `race.work` to bring the lanes there."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.race = Race(scenario)
+    def __init__(
+        self, scenario: Scenario, on_leaving: Callable[["Lab"], object] = lambda lab: None
+    ) -> None:
+        """`on_leaving` has a last look at each piece of work, before another takes its place."""
+        self.race, self._on_leaving = Race(scenario), on_leaving
         self._undo: deque[Moment] = deque(maxlen=_UNDO_DEPTH)
         self._redo: list[Moment] = []
         self._now = Moment(scenario, 0)
@@ -68,6 +72,19 @@ class Lab:
         return self._now._replace(clock=clock, horizon=self.horizon, future=future)
 
     @property
+    def work(self) -> object:
+        return self._now.work
+
+    @property
+    def fresh_agents(self) -> list[str]:
+        """The SPECs with which a restart would begin."""
+        return [*from_the_top(self.scenario).agents]
+
+    def is_ahead(self, change: Change) -> bool:
+        """Whether no agent has met the change."""
+        return not is_due(change, self.race.clock, max(x.run.finished for x in self.race.lanes))
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undo)
 
@@ -82,7 +99,8 @@ class Lab:
             if self.race.arrived:
                 now = now._replace(future=self._present_ghosts())
             elif now.scenario.reached is None:  # it never got there
-                now = now._replace(horizon=max(clock, *(x.run.clock for x in self.race.lanes)))
+                reached = (lane.run.clock for lane in self.race.lanes)
+                now = now._replace(horizon=max(clock, self._now.horizon, *reached))
         self._now = now
         self.race.aim(clock)
 
@@ -90,15 +108,22 @@ class Lab:
         """Go to another scenario, where it was saved. `continuing` is as in `change`."""
         self._go_undoably(_opening(scenario), continuing)
 
+    def count_as_work(self) -> None:
+        """For a scenario that took some effort to open."""
+        self._now = self._now._replace(work=self.work or object())
+
     def restart(self, agents: Sequence[str] | None = None, seed: int | None = None) -> None:
-        """Fresh agents in the world as it is now edited."""
+        """Fresh agents, in the world with all its edits: those that were rewound past too."""
         now = self.moment
-        scenario = from_the_top(now.scenario, now.clock, now.horizon)
+        scenario = from_the_top(now.scenario)
         if agents is not None:
             scenario = scenario.with_agents(agents)
         scenario = replace(scenario, seed=scenario.seed if seed is None else seed)
         scores = tuple(g for g in self._present_ghosts() if g.is_human and g.history.episodes)
-        self._go_undoably(Moment(scenario, 0, scores=scores or now.scores))
+        work = now.work or (None if (agents, seed) == (None, None) else object())
+        if scenario.changes != now.scenario.changes:  # their timing is gone, or a person's moves
+            work = object()
+        self._go_undoably(Moment(scenario, 0, scores=scores or now.scores, work=work))
 
     def change(self, change: Change, *, continuing: bool = False) -> None:
         """Make a change now, or at its `episode`. One that is `continuing` undoes with the last.
@@ -106,18 +131,28 @@ class Lab:
         In the past it starts a branch, and the future that there was becomes a ghost.
         """
         self.race.work()
-        now = self.moment
+        now = self._branch()
+        changes = [*now.scenario.changes]
         if change.episode is None:
-            change = structs.replace(change, step=now.clock + 1)
+            changes.append(structs.replace(change, step=now.clock + 1, live=True))
         else:
-            self._check_ahead(change)
-        self._branch(now, change, None, continuing)
+            self._check_later(change, changes)
+            changes = joined(changes, change)
+        scenario = replace(now.scenario, changes=tuple(changes))
+        self._go_undoably(now._replace(scenario=scenario), continuing)
 
-    def unschedule(self, episode: int) -> None:
-        """Drop the changes that are set for an episode, if no agent has met them."""
+    def unschedule(self, moment: str) -> None:
+        """Drop what is scheduled for a `Change.moment`, if no agent has met it."""
         self.race.work()
-        self._check_ahead(Change(episode=episode))
-        self._branch(self.moment, None, episode, False)
+        now = self._branch()
+        dropped = [c for c in now.scenario.changes if c.moment == moment and not c.live]
+        if not all(map(self.is_ahead, dropped)):
+            raise InputError(f"an agent has reached {moment} already: rewind, or restart")
+        scenario = without(now.scenario, dropped)
+        has_others = len(scenario.changes) + len(dropped) < len(now.scenario.changes)
+        self._go_undoably(
+            now._replace(scenario=scenario, work=object() if has_others else now.work)
+        )
 
     def move(self, action_name: str) -> None:
         """A person's move. Every other agent takes a step with it."""
@@ -140,27 +175,23 @@ class Lab:
             self._go(self._redo.pop())
             self._undo.append(now)
 
-    def _branch(
-        self, now: Moment, added: Change | None, dropped: int | None, continuing: bool
-    ) -> None:
-        scenario = without_future(now.scenario, now.clock, now.horizon)
-        changes = [c for c in scenario.changes if dropped is None or c.episode != dropped]
-        if added is not None and added.episode is not None:
-            changes[-1:] = condensed([*changes[-1:], added])
-        elif added is not None:
-            changes.append(added)
+    def _branch(self) -> Moment:
+        """The present, without what was rewound past."""
+        now = self.moment
+        future = [c for c in now.scenario.changes if c.live and due_at(c) > now.clock]
         branches = (*now.branches, now.future)[-_BRANCHES_SHOWN:] if now.future else now.branches
-        scenario = replace(scenario, changes=tuple(changes))
-        self._go_undoably(Moment(scenario, now.clock, 0, (), branches, now.scores), continuing)
+        work = object() if future else now.work or object()
+        return Moment(without(now.scenario, future), now.clock, 0, (), branches, now.scores, work)
 
-    def _check_ahead(self, change: Change) -> None:
+    def _check_later(self, change: Change, changes: Sequence[Change]) -> None:
         runs = [lane.run for lane in self.race.lanes]
-        if due_at(change) <= (finished := max(run.finished for run in runs)):
+        if not self.is_ahead(change):
+            episode = max(run.finished for run in runs) + 1
             raise InputError(
-                f"an agent is in episode {finished + 1:,} already: pick a later one, or restart"
+                f"an agent is in episode {episode:,} already: pick a later one, or restart"
             )
         for index, run in enumerate(runs):
-            run.world.edited(change)
+            world_after(run.world, change, additions(changes))
             if change.agent == index + 1:
                 run.spec.updated(change.set, by_state=change.at is not None)
 
@@ -173,6 +204,8 @@ class Lab:
 
     def _go(self, moment: Moment) -> None:
         now = self.moment
+        if now.work not in (None, moment.work):
+            self._on_leaving(self)
         try:
             self.race.revise(moment.scenario, moment.clock)
         except InputError:
@@ -189,7 +222,5 @@ class Lab:
 
 
 def _opening(scenario: Scenario) -> Moment:
-    if scenario.reached is None:
-        return Moment(scenario, 0)
-    done = [due_at(change) for change in scenario.changes if change.episode is None]
-    return Moment(scenario, scenario.reached.step, max(done, default=0))
+    horizon = max((due_at(change) for change in scenario.changes if change.live), default=0)
+    return Moment(scenario, scenario.reached.step if scenario.reached else 0, horizon)

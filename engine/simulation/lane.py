@@ -12,8 +12,8 @@ from engine.agents.insight import Explanation, Step
 from engine.simulation.change import Change
 from engine.simulation.history import History
 from engine.simulation.loop import Episodes
-from engine.simulation.run import due_at
 from engine.simulation.scenario import Scenario
+from engine.simulation.timing import due_at
 
 
 class Script(NamedTuple):

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from threading import RLock
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -12,8 +14,8 @@ from engine.simulation.lab import Lab
 from engine.simulation.lane import Lane, Script
 from engine.simulation.lesson_claims import Claim, Scene
 from engine.simulation.lesson_measures import Stretch
-from engine.simulation.run import due_at
 from engine.simulation.scenario import Scenario
+from engine.simulation.timing import is_due
 
 MAX_STEPS = 20_000_000  # of one slide
 MAX_STEPS_UNTIL = 20_000  # these are taken one at a time
@@ -78,9 +80,17 @@ class Slide:
     until: tuple[Claim, ...] = ()
 
 
+class Source(NamedTuple):
+    """What a lesson was read from."""
+
+    text: str
+    folder: Path | None  # of the files that it names; None for a bundled lesson
+    saved_at: int | None  # the index of the slide, if work was saved in it
+
+
 class Lesson:
-    def __init__(self, title: str, summary: str, slides: Sequence[Slide]) -> None:
-        self.title, self.summary, self.slides = title, summary, tuple(slides)
+    def __init__(self, title: str, summary: str, slides: Sequence[Slide], source: Source) -> None:
+        self.title, self.summary, self.slides, self.source = title, summary, tuple(slides), source
         self._cues: dict[int, Cue] = {}
         self._lock = RLock()
 
@@ -115,8 +125,8 @@ def _play(slide: Slide, scenario: Scenario, lanes: Sequence[Lane]) -> Cue:
     changes = []
     for change in slide.changes:
         if change.episode is None and change.step is None:
-            change = structs.replace(change, step=begins + 1)
-        elif begins and due_at(change) < (begins if change.episode is None else finished + 1):
+            change = structs.replace(change, step=begins + 1, live=True)
+        elif begins and is_due(change, begins - 1, finished):
             raise InputError("a change is set for a time that an agent has already reached")
         changes.append(change)
     scenario = replace(scenario, changes=(*scenario.changes, *changes))

@@ -109,11 +109,12 @@ class Race:
         self.work()
         finished = tuple(lane.run.finished for lane in self.lanes)
         checksums = tuple(lane.history.checksum for lane in self.lanes)
+        met = tuple(tuple(lane.run.met.items()) for lane in self.lanes)
         return replace(
             self.scenario,
             changes=condensed(self.scenario.changes),
             episodes=max(*finished, self.scenario.episodes or 0) or None,
-            reached=Reached(self.clock, finished, checksums),
+            reached=Reached(self.clock, finished, checksums, met if any(met) else ()),
         )
 
     def _aim(self, scenario: Scenario, scripts: list[Script], clock: int) -> None:

@@ -1,6 +1,6 @@
-"""Ways to rewrite a scenario's list of changes."""
+"""Ways to rewrite a scenario's list of changes. What is scheduled outlasts them all."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,59 +9,67 @@ from msgspec import structs
 from engine.agents.catalog import parse_spec
 from engine.errors import InputError
 from engine.simulation.change import Change
-from engine.simulation.run import due_at
 from engine.simulation.scenario import Scenario
+from engine.simulation.timing import additions, completed, due_at, world_after
+from engine.worlds.graph import Graph
 from engine.worlds.world import World
 
 _ADDING_UP = {"wall", "trap", "clear", "mud", "cut", "join"}
 _REPLACING = {"targets", "start"}
 
 
-def without_future(scenario: Scenario, clock: int, horizon: int) -> Scenario:
-    """Without what was done between two steps, and the scheduled changes that needed it."""
-    kept = [
-        c for c in scenario.changes if c.episode is not None or not clock < due_at(c) <= horizon
-    ]
-    if any(change.nodes or change.connect for change in scenario.changes):
-        kept = _applicable(scenario.world, kept) if len(kept) < len(scenario.changes) else kept
+def without(scenario: Scenario, dropped: Sequence[Change]) -> Scenario:
+    """Without some changes, and any others that name a node or an edge which only those add."""
+    gone = set(map(id, dropped))
+    kept = [change for change in scenario.changes if id(change) not in gone]
+    if additions(dropped):
+        kept = _fitting(scenario.world, kept)
     return replace(scenario, changes=tuple(kept), reached=None)
 
 
-def from_the_top(scenario: Scenario, clock: int, horizon: int) -> Scenario:
-    """A fresh start, in the world and with the settings that the changes up to `clock` made."""
+def from_the_top(scenario: Scenario) -> Scenario:
+    """A fresh start, in the world and with the settings that the live changes made."""
     world, specs = scenario.world, [parse_spec(agent) for agent in scenario.agents]
-    kept = []
-    for change in sorted(condensed(scenario.changes), key=due_at):
-        if change.episode is not None or due_at(change) > horizon:
-            kept.append(change)
-        elif due_at(change) <= clock:
-            with suppress(InputError):  # it may name a node that a scheduled change adds
-                world = world.edited(change) if change.parts() else world
-            if change.at is not None:
-                kept.append(Change(step=1, agent=change.agent, set=change.set, at=change.at))
-                continue
-            for index, spec in enumerate(specs):
-                if change.agent in (None, index + 1):
-                    own = {name: to for name, to in change.set.items() if name in spec.settings}
-                    specs[index] = spec.updated(own)
-    world = world if world is scenario.world else world.tidied()
+    kept = [change for change in scenario.changes if not change.live]
+    for change in sorted((c for c in condensed(scenario.changes) if c.live), key=due_at):
+        needed = [other for other in additions(kept) if completed(change, world, [other]) != change]
+        if needed and change.parts():  # it is an edit of what is scheduled, so it follows that
+            last = needed[-1]
+            kept.append(structs.replace(change, episode=last.episode, step=last.step, live=False))
+            continue
+        world = world.edited(change) if change.parts() else world
+        if change.at is not None:
+            kept.append(Change(step=1, agent=change.agent, set=change.set, at=change.at, live=True))
+            continue
+        for index, spec in enumerate(specs):
+            if change.agent in (None, index + 1):
+                own = {name: to for name, to in change.set.items() if name in spec.settings}
+                specs[index] = spec.updated(own)
+    if world is not scenario.world and len(_fitting(tidy := world.tidied(), kept)) == len(kept):
+        world = tidy
     agents = tuple(spec.text() for spec in specs)
-    changes = condensed(_applicable(world, kept))
-    return replace(scenario, world=world, agents=agents, changes=changes, reached=None)
+    return replace(scenario, world=world, agents=agents, changes=condensed(kept), reached=None)
 
 
-def condensed(changes: Iterable[Change]) -> tuple[Change, ...]:
-    """The same changes, with each stroke or drag that happened at one time made into one."""
+def condensed(changes: Sequence[Change]) -> tuple[Change, ...]:
+    """The same changes, with each live stroke or drag that happened at one time made into one."""
+    if any(not change.live for change in additions(changes)):
+        return tuple(changes)  # any part of a drag may have brought a node forward
     result: list[Change] = []
     for change in changes:
-        merged = _merged(result[-1], change) if result else None
-        result[len(result) - (merged is not None) :] = [merged or change]
+        result[-1:] = joined(result[-1:], change) if change.live else [*result[-1:], change]
     return tuple(result)
+
+
+def joined(changes: list[Change], later: Change) -> list[Change]:
+    """With one more change, which becomes a part of the last if it goes on with its stroke."""
+    merged = _merged(changes[-1], later) if changes else None
+    return [*changes[:-1], merged] if merged else [*changes, later]
 
 
 def _merged(earlier: Change, later: Change) -> Change | None:
     def frame(change: Change) -> object:
-        return change.episode, change.step, change.agent, change.at, change.parts(), [*change.set]
+        return change.moment, change.live, change.agent, change.at, change.parts(), [*change.set]
 
     parts = later.parts()
     if frame(earlier) != frame(later) or earlier.move or len(parts) + bool(later.set) != 1:
@@ -76,12 +84,13 @@ def _merged(earlier: Change, later: Change) -> Change | None:
     return None
 
 
-def _applicable(world: World, changes: Sequence[Change]) -> list[Change]:
+def _fitting(world: World, changes: list[Change]) -> list[Change]:
     """The changes that name nothing which is gone."""
-    sound = set()
-    for change in sorted(changes, key=lambda c: (c.episode is not None, due_at(c))):
+    if not isinstance(world, Graph):
+        return changes
+    sound, others = [], additions(changes)
+    for change in changes:
         with suppress(InputError):
-            world = world.edited(change) if change.parts() else world
-            world.numbers(change.at or ())
-            sound.add(id(change))
-    return [change for change in changes if id(change) in sound]
+            world_after(world, change, others)
+            sound.append(change)
+    return sound if len(sound) == len(changes) else _fitting(world, sound)

@@ -15,10 +15,11 @@ from engine.agents.agent import Told
 from engine.agents.catalog import parse_spec
 from engine.agents.human import Human
 from engine.agents.insight import Explanation, Marks, Step
-from engine.errors import located
+from engine.errors import InputError, located
 from engine.memory import NONE, Growth
 from engine.simulation.change import FOREVER, Change, checked, whole
 from engine.simulation.loop import EPISODE, Episodes, Walk, take_steps
+from engine.simulation.timing import additions, completed, due_at
 from engine.simulation.witness import Witness, no_marks, take_testimony
 from engine.worlds.dynamics import Outcome
 from engine.worlds.edit import Edit, Place
@@ -52,6 +53,7 @@ class Run:
         )
         self._log: list[Episodes] = []
         self._applied: list[Change] = []
+        self.met: dict[int, int] = {}  # the clock at which each episode's changes were made
         self._instructions: tuple[Change, ...] = ()  # the settings and moves before the first step
         self._stride = _FIRST_STRIDE
         self._be_born()
@@ -108,7 +110,9 @@ class Run:
         """Replace the changes that are still to come."""
         self._by_episode: list[Change] = []  # the next one last
         self._by_step: list[Change] = []
-        if changes := sorted(changes, key=due_at):
+        changes = sorted(changes, key=due_at)
+        self._additions = additions(changes)
+        if changes:
             for change in reversed(changes):
                 (self._by_step if change.episode is None else self._by_episode).append(change)
             self._apply_due()
@@ -164,6 +168,7 @@ class Run:
         twin.witness = self.witness and self.witness.copy()
         twin._log, twin._by_step = self._log[:], self._by_step[:]
         twin._by_episode, twin._applied = self._by_episode[:], self._applied[:]
+        twin.met = self.met.copy()
         return twin
 
     def _take_steps(self, log: Episodes, last_clock: int) -> int:
@@ -181,6 +186,8 @@ class Run:
         for episodes in batches:  # one by one, so that Ctrl-C keeps what was done
             if len(episodes):
                 self._log.append(episodes)
+        if self.agent.fault:
+            raise InputError(self.agent.fault)
         return _joined(self._log[before:])
 
     def _be_born(self) -> None:
@@ -201,6 +208,8 @@ class Run:
                     change = pending.pop()
                     with located(f"the change before {change.moment}"):
                         edited |= self._apply(change)
+                    if change.episode is not None:
+                        self.met[due_at(change) + 1] = self.clock
         finally:
             if edited:
                 self._settle()
@@ -218,6 +227,7 @@ class Run:
 
     def _apply(self, change: Change) -> bool:
         """Make a change, or fail with nothing changed. Return whether `_settle` must follow."""
+        change = completed(change, self.world, self._additions)
         old, world = self.world, _edited(self.world, change)
         world.numbers(change.at or ())
         if change.set:
@@ -267,11 +277,6 @@ class Run:
             if memory:
                 memory.grow(growth)
         self.agent.brief(self.world, renumbered)
-
-
-def due_at(change: Change) -> int:
-    """The episodes finished, or else the clock, at which a change applies."""
-    return max((change.episode or change.step or 1) - 1, 0)
 
 
 def _joined(batches: list[Episodes]) -> Episodes:

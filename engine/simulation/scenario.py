@@ -20,6 +20,7 @@ class Reached:
     step: int
     episodes: tuple[int, ...]
     checksums: tuple[str, ...]
+    met: tuple[tuple[tuple[int, int], ...], ...] = ()  # each agent's `Run.met`, as pairs
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ class Scenario:
             changes=self.changes_for(lane),
             max_steps=self.max_steps,
         )
+
+    def as_script(self) -> "Scenario":
+        """To be played from its first step, with all that was done in it as its schedule."""
+        changes = tuple(structs.replace(change, live=False) for change in self.changes)
+        return replace(self, changes=changes, reached=None)
 
     def changes_for(self, lane: int) -> list[Change]:
         """The changes that reach one agent: every edit, and the settings and moves for it."""

@@ -14,6 +14,7 @@ from pygame import Rect
 from engine import InputError, World
 from engine.agents.insight import Chain, Fog, Heat, Marks, Regions
 from engine.compiled import FloatGrid
+from engine.simulation.timing import is_due
 from engine.simulation.views import TRUE_ROUTE
 from engine.simulation.witness import OUTDATED
 from game.boards.camera import Bounds, View
@@ -151,8 +152,9 @@ class Board(ABC, Generic[Layout]):
     def draw_scheduled(self) -> None:
         """A clock wherever a change is still to come."""
         world, size = self.world, max(round(min(self.size * 0.7, self.ui.px(22))), 6)
-        for change in self.desk.frame.scenario.changes:
-            if change.episode is None or change.episode <= self.lane.history.episodes + 1:
+        frame = self.desk.frame
+        for change in (change for changes in frame.scheduled.values() for change in changes):
+            if is_due(change, frame.clock, self.lane.history.episodes):
                 continue
             places = [*change.wall, *change.trap, *change.clear, *(change.targets or ())]
             places += [*change.remove, *((column, row) for column, row, _ in change.mud)]

@@ -33,7 +33,9 @@ def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
         desk.change(cut=[(world.names[world.tails[edge]], world.names[world.heads[edge]])])
         return None
     if desk.tool == "node":
-        name = next(str(n) for n in itertools.count(world.states + 1) if str(n) not in world.names)
+        added = (str(node[0]) for change in desk.frame.scenario.changes for node in change.nodes)
+        taken = {*world.names, *world.aliases, *added}  # some may be still to come
+        name = next(str(n) for n in itertools.count(world.states + 1) if str(n) not in taken)
         desk.change(nodes=[(name, *_rounded(board, press.at))])
         return None
     return pan(board, press.at, lambda: desk.select(None))

@@ -16,6 +16,7 @@ from game.ui.input import TABS, Entry
 from game.ui.widgets import Look, Ui
 
 _ROW = 28
+_KINDS = (".png", ".svg", ".gif"), (".csv", ".tsv", ".graphml")  # one may be typed for another
 _PICTURES = ".png", ".gif", ".svg", ".jpg", ".pdf"
 Listing = list[tuple[str, Item]]  # each with its icon
 
@@ -106,7 +107,8 @@ class Browser:
             self._entry.text = ""
             self._enter(path)
             return
-        if self._is_saving and not path.suffix[1:].isalpha():
+        kinds = next((kinds for kinds in _KINDS if self._suffix in kinds), (self._suffix,))
+        if self._is_saving and path.suffix.casefold() not in kinds:
             path = path.with_name(path.name + self._suffix)
         if self._is_saving and os.path.exists(path):  # noqa: PTH110
             replace = Item("Replace", partial(self._finish, path))

@@ -1,12 +1,12 @@
 """The panel on the right: the agents, their overlays, their reasons, and what is scheduled."""
 
-from collections import defaultdict
 from functools import partial
 
 from pygame import Rect
 
 from engine import Change
 from engine.agents.catalog import agent_file
+from engine.simulation.timing import is_due
 from game.panels.parameters import draw_parameters
 from game.panels.why import draw_why
 from game.ui.canvas import LABEL, SMALL, cut
@@ -124,27 +124,22 @@ def _draw_toggles(space: Workspace, column: Rect) -> None:
 
 
 def _draw_scheduled(space: Workspace, column: Rect) -> None:
-    ui, desk = space.ui, space.desk
-    by_episode: dict[int, set[str]] = defaultdict(set)
-    for change in desk.frame.scenario.changes:
-        if change.episode is not None:
-            by_episode[change.episode] |= {*change.set}
-            by_episode[change.episode] |= {_brief(part, change) for part in change.parts()}
-    if by_episode and _section(space, column, "scheduled", "Scheduled"):
-        under_way = max(lane.history.episodes for lane in desk.frame.lanes) + 1
-        for episode, parts in sorted(by_episode.items()):
-            row = ui.take(column, "top", 24)
-            if row.colliderect(ui.surface.get_clip()):
-                drop = partial(desk.unschedule, episode) if episode > under_way else None
-                ui.button(
-                    f"drop {episode}",
-                    ui.take(row, "right", 24),
-                    drop,
-                    icon="close",
-                    tip="Call it off",
-                )
-                text = f"{'Episode' if drop else 'Done at'} {episode:,}: {', '.join(sorted(parts))}"
-                ui.text(text, row, SMALL, ui.theme.ink if drop else ui.theme.muted)
+    ui, desk, frame = space.ui, space.desk, space.desk.frame
+    if not (frame.scheduled and _section(space, column, "scheduled", "Scheduled")):
+        return
+    finished = max(lane.history.episodes for lane in frame.lanes)
+    for moment, changes in frame.scheduled.items():
+        row = ui.take(column, "top", 24)
+        if row.colliderect(ui.surface.get_clip()):
+            is_done = is_due(changes[0], frame.clock, finished)
+            drop = None if is_done else partial(desk.unschedule, moment)
+            place = ui.take(row, "right", 24)
+            ui.button(f"drop {moment}", place, drop, icon="close", tip="Call it off")
+            parts = {_brief(part, change) for change in changes for part in change.parts()}
+            parts |= {name for change in changes for name in change.set}
+            when = f"Done at {moment}" if is_done else moment.capitalize()
+            text = f"{when}: {', '.join(sorted(parts))}"
+            ui.text(text, row, SMALL, ui.theme.muted if is_done else ui.theme.ink)
 
 
 def _brief(part: str, change: Change) -> str:

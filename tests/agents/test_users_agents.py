@@ -1,6 +1,7 @@
 """A student's file, as students really write it."""
 
 import random
+import re
 import sys
 import threading
 from textwrap import dedent
@@ -170,21 +171,23 @@ def test_prints_go_to_standard_error(written, capsys):
 def test_a_failure_names_its_line_and_the_agent_waits(written, monkeypatch, body, message):
     monkeypatch.setattr(guest, "CALL_SECONDS", 0.5 if "while" in body else 60)
     run = Run(CORRIDOR, written(acting(body)))
-    assert len(run.play(3)) == 0
-    assert run.agent.fault.startswith(message)
-    assert len(run.step(10)) == 0
+    for go_on in run.play, run.step:
+        with pytest.raises(InputError, match=re.escape(message)):
+            go_on(3)
+    assert run.agent.fault.startswith(message) and len(run.episodes) == 0
 
 
 def test_a_method_with_the_wrong_arguments_is_named(written):
     run = Run(CORRIDOR, written(acting("return 1\n    def learn(self, reward): pass")))
-    run.play(1)
-    assert run.agent.fault.startswith("mine.py, line 5: TypeError: Mine.learn() takes 2")
+    with pytest.raises(InputError, match=r"mine.py, line 5: TypeError: Mine.learn\(\) takes 2"):
+        run.play(1)
 
 
 def test_rewinding_goes_back_to_before_a_failure(written):
     run = Run(CORRIDOR, written(acting("return [1][state]")))
     earlier = run.copy()
-    run.play(1)
+    with pytest.raises(InputError):
+        run.play(1)
     assert run.agent.fault and not earlier.agent.fault
 
 

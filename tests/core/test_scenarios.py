@@ -166,7 +166,7 @@ def test_a_base_lends_its_world_agents_and_changes(written):
     ("old", "new", "message"),
     [
         (EXAMPLE, " \n", "the file is empty"),
-        ("format = 1", "format = 2\nnovelty = 3", "format 2.*update Wanderlab"),
+        ("format = 1", "format = 9\nnovelty = 3", "format 9.*update Wanderlab"),
         ("episodes =", "Episodes =", "unknown key 'Episodes'; did you mean 'episodes'"),
         ("maze =", "mase =", r"\[world\]: unknown key 'mase'; did you mean"),
         ("wall =", "walls =", "change 1: unknown key 'walls'; did you mean 'wall'"),

@@ -9,14 +9,16 @@ import engine
 from engine.simulation.history import replays_alike
 
 FOLDER = Path(__file__).parent
-each_file = pytest.mark.parametrize("name", ["format-1-maze.toml", "format-1-graph.toml"])
+each_file = pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.toml")))
 
 
 @each_file
 def test_nothing_in_it_is_lost_by_opening_and_saving(name, tmp_path):
     engine.save(engine.load(FOLDER / name), tmp_path / name)
     old, new = (tomllib.loads((folder / name).read_text("utf-8")) for folder in (FOLDER, tmp_path))
-    assert new == old
+    for change in new["changes"]:
+        assert change.pop("live", False) == ("step" in change)
+    assert new == old | {"format": 2}
 
 
 @each_file
@@ -34,3 +36,12 @@ def test_its_world_and_its_edits_mean_what_they_did(name, first, last):
     run = scenario.run()
     run.step(scenario.reached.step)
     assert (scenario.world.optimum, run.world.optimum) == (first, last)
+
+
+def test_a_wall_that_came_later_and_was_erased_is_gone():
+    assert engine.load_world(FOLDER / "format-1-erased-wall.toml").optimum == 4
+
+
+def test_an_edge_that_came_later_has_the_cost_that_it_was_given():
+    graph = engine.load_world(FOLDER / "format-1-later-edge.toml")
+    assert graph.listed_cost[graph.action_between(*graph.numbers([1, 15]))] == 3
