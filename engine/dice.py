@@ -8,12 +8,17 @@ _LOW = 0xFFFFFFFF
 _MULTIPLIER = 2083801278  # times 2**32, less 1, is a safe prime: the period is about 2**62
 
 
+def streamed(seed: int, stream: int) -> int | str:
+    """What seeds one of a seed's independent streams. Stream 0 is the seed itself."""
+    return f"{seed}, stream {stream}" if stream else seed
+
+
 class Dice(Compiled):
     """Marsaglia's multiply-with-carry generator. Its state never overflows a signed 64-bit int."""
 
     state: int
 
-    def __init__(self, seed: int, purpose: str = "") -> None:
+    def __init__(self, seed: int | str, purpose: str = "") -> None:
         """Dice of one seed and different purposes are unrelated."""
         digest = hashlib.blake2b(f"{purpose}:{seed}".encode(), digest_size=7).digest()
         self.state = int.from_bytes(digest, "little") + 1

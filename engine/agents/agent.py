@@ -9,7 +9,7 @@ import numpy as np
 from engine.agents.insight import Explanation, Namer, Overlay, Step, overlays_of
 from engine.agents.parameters import Parameter, Setting, parameters_of, stored_settings
 from engine.compiled import Flags, Floats, Ints, P, R
-from engine.dice import Dice
+from engine.dice import Dice, streamed
 from engine.memory import NONE, Memory, per_action
 from engine.worlds.dynamics import frozen
 from engine.worlds.world import World
@@ -61,7 +61,7 @@ class Agent(Memory):
 
     def __init__(self, world: World, seed: int, settings: Mapping[str, Setting]) -> None:
         super().__init__(world.states, world.actions)
-        self.dice = Dice(seed)
+        self.dice = Dice(streamed(seed, world.stream))
         self.cost_unit = world.cost_unit
         vars(self).update(stored_settings(cast(type, type(self)), *settings.items()))
         self.prepare(world.noun)

@@ -40,7 +40,7 @@ class Guest:
 
     present: ClassVar[tuple["Guest | None", int]] = None, 0  # whose turn it is, in which thread
 
-    def __init__(self, code: CodeType, seed: int) -> None:
+    def __init__(self, code: CodeType, seed: int | str) -> None:
         self.code, self.file = code, Path(code.co_filename)
         self.module = ModuleType(MODULE)
         self.module.__file__ = code.co_filename

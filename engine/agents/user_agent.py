@@ -16,6 +16,7 @@ from engine.agents.guest import MODULE, Guest, GuestError
 from engine.agents.insight import Arrows, Explanation, Heat, Namer, Overlay, Step, overlay
 from engine.agents.parameters import Parameter, Setting, parameters_of
 from engine.compiled import Flags, P, R
+from engine.dice import streamed
 from engine.errors import InputError, located
 from engine.formats.disk import read_bytes
 from engine.memory import NONE, per_state
@@ -34,7 +35,7 @@ class UserAgent(Agent):
 
     def __init__(self, world: World, seed: int, settings: Mapping[str, Setting]) -> None:
         super().__init__(world, seed, settings)
-        self._guest = guest = Guest(self._code, seed)
+        self._guest = guest = Guest(self._code, streamed(seed, world.stream))
         try:
             with guest.turn():
                 guest.load()

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.agents.catalog import parse_spec
-from engine.errors import located
+from engine.errors import InputError, located
 from engine.formats.choices import Choices
 from engine.formats.loading import load
 from engine.simulation.change import FOREVER, whole
@@ -35,11 +35,12 @@ class Result(NamedTuple):
     world: str
     agent: str
     seed: int
-    episodes: Episodes  # fewer than asked if the agent stopped acting
+    episodes: Episodes  # fewer than asked if a person ran out of moves
     lane: int = 0  # the agent's index
     last: bool = True  # the run ends here
-    fault: str = ""  # what went wrong in a user's own agent
-    optimum: float | None = None  # at its end, if the world was edited
+    optimum: float | None = None  # at its end, if the world was edited or the agent stopped
+    unplayed: int = 0  # episodes that were asked for, and that it stopped short of
+    stream: int = 0  # the world's; runs with one seed and one stream share their random numbers
 
 
 class _Trial(NamedTuple):
@@ -61,6 +62,7 @@ class Batch:
 
     A world is anything that `load` takes, a range such as "maze:1-975", a World or a Scenario.
     What is not given here comes from each scenario. No result depends on `jobs` or `executor`.
+    If an agent in a file fails, an InputError names the file and the line.
     """
 
     worlds: Source | Iterable[Source]
@@ -147,13 +149,16 @@ class Batch:
                 made = member
             run, agent = scenario.run(lane, seed), scenario.agents[lane]
             wanted = scenario.episodes or DEFAULT_EPISODES
+            result = Result(world, agent, seed, np.empty(0, EPISODE), lane, stream=run.world.stream)
             for episodes in run.advance(finished=wanted):
+                if run.agent.fault:
+                    raise InputError(f"{world}, seed {seed}: {run.agent.fault}")
                 last = run.finished == wanted
                 is_edited = last and run.walk.edits and run.walk.edits == episodes["edits"][-1]
                 optimum = run.world.optimum if is_edited else None
-                yield Result(world, agent, seed, episodes, lane, last, run.agent.fault, optimum)
+                yield result._replace(episodes=episodes, last=last, optimum=optimum)
             if run.finished < wanted:
-                yield Result(world, agent, seed, np.empty(0, EPISODE), lane, True, run.agent.fault)
+                yield result._replace(optimum=run.world.optimum, unplayed=wanted - run.finished)
 
     def _handed_out(self, executor: Executor) -> Iterator[Result]:
         """Keep a few tasks under way, each with as many runs as make it worth sending."""

@@ -31,6 +31,7 @@ class WorldTable(Struct):
     cut: tuple[tuple[Place, Place], ...] = ()
     trap_cost: Cost | None = None
     trap_restarts: bool | None = None
+    stream: int = 0  # whatever its base has
 
     moves: Literal[4, 8] | None = None
     fences: str | None = None
@@ -66,13 +67,14 @@ def build_world(table: WorldTable, base: World | None) -> World:
             _refuse(table, "base graph", "nodes", "aliases", "zones", "positions")
     traps = {name: getattr(table, name) for name in ("trap_cost", "trap_restarts")}
     world = replace(world, **{name: value for name, value in traps.items() if value is not None})
+    world = replace(world, stream=table.stream)
     parts = "wall", "trap", "costs", "cut", "remove", "targets", "start"
     return world.edited(Edit(**{name: getattr(table, name) for name in parts}))
 
 
 def describe_world(world: World) -> dict[str, Any]:
     """A table from which `build_world` makes this world again."""
-    table: dict[str, Any] = {}
+    table: dict[str, Any] = {"stream": int(world.stream)} if world.stream else {}
     if world.trap_cost or world.trap_restarts:
         table |= {"trap_cost": world.trap_cost, "trap_restarts": world.trap_restarts}
     ends = {"start": world.place(world.start), "targets": [world.place(t) for t in world.targets]}

@@ -16,34 +16,34 @@ _ROOM = 4  # cells across the narrowest room
 
 def perfect_maze(number: int = 1, width: int = 16, height: int = 16) -> Maze:
     """One route between any two cells. As in a contest, from the bottom left to the centre."""
-    return _corridors(Dice(number, "perfect"), width, height, braided=False)
+    return _corridors(Dice(number, "perfect"), _field(number, width, height), braided=False)
 
 
 def braided_maze(number: int = 1, width: int = 16, height: int = 16) -> Maze:
     """Corridors with loops and no dead end."""
-    return _corridors(Dice(number, "braided"), width, height, braided=True)
+    return _corridors(Dice(number, "braided"), _field(number, width, height), braided=True)
 
 
 def rooms_maze(number: int = 1, width: int = 32, height: int = 32) -> Maze:
     """Rooms joined by doors, from the top left to the bottom right."""
-    field = _field(width, height)
+    field = _field(number, width, height)
     ground = np.zeros(field.states, np.int8)
     _divide(Dice(number, "rooms"), ground, width)
     return replace(field, ground=frozen(ground))
 
 
-def empty_maze(_number: int = 1, width: int = 16, height: int = 16) -> Maze:
-    return Maze.empty(width, height)
+def empty_maze(number: int = 1, width: int = 16, height: int = 16) -> Maze:
+    return replace(Maze.empty(width, height), stream=number - 1)
 
 
-def _field(width: int, height: int) -> Maze:
+def _field(number: int, width: int, height: int) -> Maze:
     if min(width, height) < 2:
         raise InputError("this maze needs at least 2 cells each way")
-    return Maze.empty(width, height)
+    return empty_maze(number, width, height)
 
 
-def _corridors(dice: Dice, width: int, height: int, *, braided: bool) -> Maze:
-    field = _field(width, height)
+def _corridors(dice: Dice, field: Maze, *, braided: bool) -> Maze:
+    width, height = field.width, field.height
     fences = np.full((height, width), EAST | SOUTH, np.int8)
     fences[:, -1] &= ~EAST
     fences[-1] &= ~SOUTH

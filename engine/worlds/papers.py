@@ -52,7 +52,13 @@ def paper_maze(number: int = 1, width: int = 16, height: int = 16) -> Maze:
     _scatter_walls(Dice(number, "maze"), ground, queue, width, target, obstacles)
     fences, toll = blank(len(ground))
     return Maze(
-        width=width, ground=frozen(ground), toll=toll, fences=fences, start=0, targets=(target,)
+        width=width,
+        ground=frozen(ground),
+        toll=toll,
+        fences=fences,
+        start=0,
+        targets=(target,),
+        stream=number - 1,
     )
 
 

@@ -25,7 +25,7 @@ def road_graph(number: int = 1, nodes: int = 40) -> Graph:
     names = list(map(str, range(1, nodes + 1)))
     tails, heads, costs = roads.T
     graph = Graph.from_arrays(names, tails, heads, costs, False, towns / 10)
-    return replace(graph, targets=(1 + int(towns[1:].sum(axis=1).argmax()),))
+    return replace(graph, targets=(1 + int(towns[1:].sum(axis=1).argmax()),), stream=number - 1)
 
 
 @entry

@@ -33,6 +33,9 @@ class World(ABC):
     targets: tuple[int, ...]
     trap_cost: float = 0.0  # paid on top of the move into a trap
     trap_restarts: bool = False  # a trap sends the agent to the start, and the episode goes on
+    # Which of a seed's independent streams of random numbers agents draw from here. Numbered
+    # worlds each have their own, or one seed's luck would not average out over a range of them.
+    stream: int = 0
 
     def __getstate__(self) -> dict[str, Any]:
         """What is worked out from the fields stays behind."""

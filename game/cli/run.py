@@ -131,15 +131,11 @@ def _counted(
     pieces: "Iterator[Result]", groups: list[Group], seeds: int, progress: "Progress"
 ) -> "Iterator[Result]":
     """The pieces, once they are added to the totals of their groups."""
-    from engine import InputError
-
     runs = [(group, group.worlds * len(group.totals) * seeds) for group in groups]
     whole = sum(count * (group.scenario.episodes or 0) for group, count in runs)
     owners = (group for group, count in runs for _ in range(count))
     group, done = next(owners), 0
     for piece in pieces:
-        if piece.fault:
-            raise InputError(f"{piece.world}, seed {piece.seed}: {piece.fault}")
         group.totals[piece.lane].add(piece)
         done += len(piece.episodes)
         progress(done / whole, piece.world)
