@@ -62,10 +62,17 @@ class Guest:
                 self.call(exec, self.code, vars(self.module), seconds=IMPORT_SECONDS)
             finally:
                 sys.path.remove(folder)
-                for name in sys.modules.keys() - known:
-                    file = getattr(sys.modules[name], "__file__", None)
-                    if file and Path(file).parent == self.file.parent:
+                new = sys.modules.keys() - known
+                own = {name.partition(".")[0] for name in new if self._lies_beside(name)} - known
+                for name in new:
+                    if name.partition(".")[0] in own:
                         del sys.modules[name]
+
+    def _lies_beside(self, module: str) -> bool:
+        """Whether a module's file is in this file's folder, or in a package there."""
+        file, folder = getattr(sys.modules[module], "__file__", None), self.file.parent
+        package = folder / module.partition(".")[0]
+        return file is not None and (Path(file).parent == folder or package in Path(file).parents)
 
     def adopt(self, instance: object) -> None:
         """Copies will hold `instance` too, and the variables of its class."""

@@ -2,6 +2,7 @@
 
 from engine.experiments import achbany_drop, achbany_method, achbany_traffic
 from engine.experiments.report import Progress, Report, unwatched
+from engine.worlds.papers import INNER_EDGES
 
 
 def reproduce(progress: Progress = unwatched, *, seeds: int = 20, graphs: int = 200) -> Report:
@@ -9,9 +10,10 @@ def reproduce(progress: Progress = unwatched, *, seeds: int = 20, graphs: int = 
     report = Report(
         "Achbany et al. 2005, reproduced",
         "“Managing the Exploration/Exploitation Trade-Off in Reinforcement Learning” fixes the "
-        "entropy of each state's choice, and finds the cheapest policy that has it. Its graph is "
-        f"rebuilt here from the text of section 6. Each simulation ran with {seeds} seeds. "
-        "Brackets hold 95% confidence intervals.",
+        "entropy of each state's choice, and finds the cheapest policy that has it. The graph here "
+        "has the nodes and the outer edges that section 6 describes. The text does not give the "
+        f"inner edges: these {len(INNER_EDGES)} are ours, so our numbers may differ. "
+        f"Each simulation ran with {seeds} seeds. Brackets hold 95% confidence intervals.",
     )
     progress(0.0, "the first experiment")
     achbany_traffic.add_to(report, seeds)

@@ -10,7 +10,7 @@ from engine.compiled import Floats
 from engine.dice import Dice
 from engine.experiments.figures import INK, MARKERS, colour, label, legend, new_figure
 from engine.experiments.report import Claim, Report, verdict
-from engine.experiments.statistics import mean
+from engine.experiments.statistics import Estimate, mean
 from engine.planning.ad_hoc import compare, epsilon_greedy_policy, softmax_policy
 from engine.planning.solution import Solution
 from engine.planning.solver import DIALS, iterate, solve
@@ -31,7 +31,7 @@ def add_to(report: Report, graphs: int) -> None:
     with_free_edges = [_costing(number, _FREE_SHARE) for number in range(graphs)]
     report.section(
         "The method",
-        f"These claims are tried on {graphs} random costings of the paper's graph, in which each "
+        f"These claims are tried on {graphs} random costings of our graph, in which each "
         "edge costs from 1 to 6. The scenarios graph-sweeps and graph-dial show the iteration and "
         "Dial's procedure.",
     )
@@ -161,7 +161,7 @@ def _add_sweeps(report: Report) -> None:
         axes.set(ylim=(0, None), xticks=range(0, _SWEEPS_SHOWN + 1, 5))
         label(axes, "Sweep", "V of node 1" * (axes is panels[0]), f"Rate {rate:.0%}")
     legend(figure)
-    report.figure("sweeps", figure, "On the graph of Fig. 6.1, sweeping the nodes from 1 to 14.")
+    report.figure("sweeps", figure, "On our graph, sweeping the nodes from 1 to 14.")
     report.data("sweeps", ("rate", "method", "sweep", "expected_cost"), rows)
 
 
@@ -182,13 +182,15 @@ def _add_rivals(report: Report, graphs: Sequence[Graph]) -> Claim:
         axes.set_yscale("log" if high.max() > 10 else "linear")
         label(axes, "Exploration rate (%)", "Expected cost ÷ optimum", name)
         tried = ratios[[rates.index(rate) for rate in _RATES]]
-        typical = np.exp(np.array(mean(np.log(tried).mean(axis=0))[:3]))
+        computable = ~np.isnan(tried).any(axis=0)
+        logarithm = mean(np.log(tried[:, computable]).mean(axis=0))
+        typical = Estimate._make([*np.exp(logarithm[:3]), logarithm.samples])
         dearer = (tried[~np.isnan(tried)] > 1 + _AGREE).tolist()
         measured.append(
-            f"{name} is dearer in {_count(dearer)} problems, by a factor of "
-            + "{:.2f} ({:.2f} to {:.2f})".format(*typical)
+            f"{name} is dearer in {_count(dearer)} problems, by a factor of {typical:.2f} over the "
+            f"{typical.samples} of {len(graphs)} costings whose costs can all be computed"
         )
-        checks.append(not (ratios < 1 - _AGREE).any() and typical[0] > 1 + _AGREE)
+        checks.append(not (ratios < 1 - _AGREE).any() and typical.mean > 1 + _AGREE)
     legend(figure)
     report.figure(
         "ad-hoc",

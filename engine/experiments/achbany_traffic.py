@@ -65,10 +65,16 @@ def add_to(report: Report, seeds: int) -> None:
         "and are updated by Eqs. 3.6 and 3.7 after every 100 trips. To watch it, open the scenario "
         "graph-traffic.",
     )
-    figure, (axes,) = new_figure("Fig. 6.1: the graph and its costs", size=(8, 6.2))
+    figure, (axes,) = new_figure(
+        "Our graph: the paper's outer edges, and inner edges of our own", size=(8, 6.2)
+    )
     draw_graph(axes, graph)
     legend(figure)
-    report.figure("fig-6.1", figure, "Outer edges cost 1 and inner edges 2. All run both ways.")
+    caption = (
+        "This stands in for the paper's Fig. 6.1, whose inner edges the text does not give. Outer "
+        "edges cost 1 and inner edges 2. All run both ways."
+    )
+    report.figure("fig-6.1", figure, caption)
 
     figure, panels = new_figure("Table 6.1: traffic through the edges", 2, 2, (11, 8.8))
     loads = [result.crossings.mean(axis=0) for result in results]

@@ -1,6 +1,7 @@
 """One style for every figure. It uses neither pyplot nor rcParams, so any thread may draw."""
 
 import io
+import re
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +25,7 @@ MARKERS = "os^DvP*X"
 INK, MUTED, FAINT = "#1F2430", "#6B7280", "#E5E7EB"
 FORMATS = ("png", "svg")
 _MAX_POINTS = 1500  # more than a chart has pixels for
+_UNPRINTABLE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class Curve(NamedTuple):
@@ -36,6 +38,16 @@ class Curve(NamedTuple):
     low: ArrayLike | None = None
     high: ArrayLike | None = None
     ghost: bool = False  # a future that was left behind
+    failed: ArrayLike | None = None  # the share of episodes that did not arrive
+
+    @property
+    def has_band(self) -> bool:
+        return self.low is not None and bool(np.isfinite(_thinned(self.low)).any())
+
+
+def printable(text: str) -> str:
+    """With a mark in place of each character that SVG or HTML cannot hold."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def colour(lane: int) -> str:
@@ -91,7 +103,7 @@ def draw_curve(axes: "Axes", curve: Curve, **style: Any) -> None:
         look["linestyle"] = "-."
     name = curve.label.replace("_", " _", curve.label.startswith("_"))  # else it would be hidden
     axes.plot(x, y, label=name, **(look | style))
-    if curve.low is not None and curve.high is not None:
+    if curve.has_band and curve.low is not None and curve.high is not None:
         low, high = _thinned(curve.low), _thinned(curve.high)
         axes.fill_between(x, low, high, color=colour(curve.lane), alpha=0.2, linewidth=0)
 
@@ -102,12 +114,22 @@ def chart(
     marks: Sequence[tuple[int, float]] = (),
     title: str = "",
 ) -> "Figure":
-    """Cost by episode, with the true optimum, and a mark where each lane met an edit."""
+    """Cost by episode, with the true optimum, and a mark where each lane met an edit.
+
+    An episode that fails may be cheap, so a panel below shows how many did.
+    """
     from matplotlib.ticker import MaxNLocator
 
-    figure, (axes,) = new_figure(title)
+    fails = any(curve.failed is not None and np.any(curve.failed) for curve in curves)
+    heights = (4, 1) if fails else (1,)
+    figure, panels = new_figure(
+        title, len(heights), 1, (9, 5 + fails), sharex=True, height_ratios=heights
+    )
+    axes = panels[0]
     for curve in curves:
         draw_curve(axes, curve)
+        if fails and curve.failed is not None:
+            draw_curve(panels[1], Curve("", curve.x, 100 * np.asarray(curve.failed), curve.lane))
     for curve in optimum:
         line = {"color": INK, "linestyle": "--", "linewidth": 1.3, "drawstyle": "steps-mid"}
         draw_curve(axes, curve._replace(label=curve.label or "optimum"), **line)
@@ -120,13 +142,16 @@ def chart(
     costs = np.concatenate([[], *(_thinned(curve.y) for curve in (*curves, *optimum))])
     if len(costs := costs[np.isfinite(costs)]) and 0 < 20 * costs.min() < costs.max():
         axes.set_yscale("log")
-        axes.set_ylim(bottom=0.8 * costs.min())  # a wide band may reach below zero
+        axes.set_ylim(bottom=0.8 * costs.min())
     else:
         axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     longest = max((np.size(curve.x) for curve in curves), default=0)
     blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
-    label(axes, f"Episode{blocks}", "Cost of the episode")
+    label(axes, "" if fails else f"Episode{blocks}", "Cost of the episode")
+    if fails:
+        label(panels[1], f"Episode{blocks}", "Failed, %")
+        panels[1].set_ylim(-5, 105)
     widest = max((len(curve.label) for curve in curves), default=0)
     legend(figure, min(5, max(1, 80 // (widest + 8))))
     return figure
@@ -169,6 +194,7 @@ def rendered(figure: "Figure", kind: str) -> bytes:
             axis.set_minor_formatter(NullFormatter())
     for text in figure.findobj(Text):
         text.set_parse_math(False)
+        text.set_text(printable(text.get_text()))
     image = io.BytesIO()
     figure.savefig(image, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else {})
     figure.set_layout_engine("none")  # it is laid out, which took half the time

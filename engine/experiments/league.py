@@ -1,24 +1,27 @@
-"""The league: every agent on the same worlds with the same seeds, and who wastes least."""
+"""The league: every agent on the same worlds with the same seeds, ranked by waste per arrival."""
 
 import itertools
+import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.agents.agent import Told
-from engine.agents.catalog import AGENTS, agent_file, parse_spec
+from engine.agents.catalog import agent_file
+from engine.compiled import Floats
 from engine.errors import InputError, unknown
 from engine.experiments.batch import MAX_JOBS
 from engine.experiments.league_child import scores_from_child
+from engine.experiments.league_entrants import entrants
 from engine.experiments.league_families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
 from engine.experiments.league_scores import Score, score
 from engine.experiments.report import Progress, unwatched
-from engine.experiments.statistics import Estimate, mean, paired_difference
+from engine.experiments.statistics import Estimate, mean, paired_difference, ratio_samples
+from engine.simulation.measures import waste_per_arrival
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
@@ -30,7 +33,7 @@ USUAL_AGENTS = (
     *("expected-sarsa", "sarsa-lambda", "monte-carlo", "dyna-q", "dyna-q:gamma=0.95", "dyna-q+"),
     *("prioritized-sweeping", "prioritized-sweeping:gamma=0.9", "random", "oracle"),
 )
-MEASURES = ("waste", "arrival", "recovery")
+RANKED_BY = "waste_per_arrival"
 
 
 class Standing(NamedTuple):
@@ -50,47 +53,43 @@ class League:
     scores: dict[tuple[str, str], list[Score]]  # by family and agent, if it finished the family
     faults: dict[str, str]  # by agent
     told: dict[str, Told]  # by agent
+    left_out: dict[str, str]  # the files and folders that were not played, and why
 
     def standings(self, family: str) -> list[Standing]:
-        """By waste. The leader is the first that is not told the truth."""
-        tables = {
-            agent: np.array(rows) for (of, agent), rows in self.scores.items() if of == family
+        """By waste per arrival. The leader is the first that arrives and is not told the truth."""
+        samples = {
+            agent: _samples(rows) for (of, agent), rows in self.scores.items() if of == family
         }
-        ranked = sorted(tables, key=lambda agent: tables[agent][:, 0].mean())
-        leader = min(ranked, key=lambda agent: Told.TRUTH in self.told[agent], default="")
-        columns = {measure: Score._fields.index(measure) for measure in MEASURES}
+        means = {agent: _means(own) for agent, own in samples.items()}
+        ranked = sorted(samples, key=lambda agent: means[agent][RANKED_BY].mean)
+        arriving = (agent for agent in ranked if means[agent][RANKED_BY].mean < math.inf)
+        leader = min(arriving, key=lambda agent: Told.TRUTH in self.told[agent], default=None)
         return [
             Standing(
                 agent,
-                {name: mean(tables[agent][:, at]) for name, at in columns.items()},
+                means[agent],
                 {
-                    name: paired_difference(tables[agent][:, at], tables[leader][:, at])
-                    for name, at in columns.items()
+                    name: paired_difference(own, samples[leader][name] if leader else math.nan)
+                    for name, own in samples[agent].items()
                 },
-                float(tables[agent][:, -1].mean()),
+                means[agent]["ends_on_cheapest"].mean,
                 agent == leader,
             )
             for agent in ranked
         ]
 
 
-def entrants(specs: Iterable[str]) -> list[str]:
-    """The SPECs, with each folder's Python files in its place. No user's file is run here."""
-    found: list[str] = []
-    for spec in specs:
-        if spec.strip() and spec.strip().casefold() not in AGENTS and _is_folder(spec):
-            found += _files_in(Path(spec).expanduser())
-        elif file := agent_file(spec):
-            if not file.is_file():
-                raise InputError(f"{spec}: there is no such file")
-            found.append(spec)
-        elif "/" in spec or "\\" in spec:
-            raise InputError(f"{spec}: this is neither a folder nor a .py file")
-        elif parse_spec(spec).kind.name == "human":
-            raise InputError("a person cannot play in the league")
-        else:
-            found.append(spec)
-    return list(dict.fromkeys(found))
+def _samples(scores: list[Score]) -> dict[str, Floats]:
+    """Each measure, with a sample for each world."""
+    columns = dict(zip(Score._fields, np.array(scores, np.float64).T, strict=True))
+    waste, arrivals = columns["waste"], columns["arrivals"]
+    overall = waste_per_arrival(waste.sum(), arrivals.sum())
+    return columns | {RANKED_BY: ratio_samples(overall, waste, arrivals)}
+
+
+def _means(samples: dict[str, Floats]) -> dict[str, Estimate]:
+    means = {name: mean(values) for name, values in samples.items()}
+    return {name: each._replace(low=0.0) if each.low < 0 else each for name, each in means.items()}
 
 
 def play_league(
@@ -103,7 +102,8 @@ def play_league(
     progress: Progress = unwatched,
 ) -> League:
     """A user's agent runs in a child process, with `time_limit` seconds for each run."""
-    field, chosen = entrants(agents) or list(USUAL_AGENTS), _families(families)
+    entered = entrants(agents)
+    field, chosen = entered.specs or list(USUAL_AGENTS), _families(families)
     for name, value, most in ("worlds", worlds, FIRST_TUNING_NUMBER - 1), ("jobs", jobs, MAX_JOBS):
         if not 1 <= value <= most:
             raise InputError(f"{name} must be from 1 to {most:,}, not {value}")
@@ -154,7 +154,8 @@ def play_league(
         for agent in field
         if (family, worlds, agent) in played
     }
-    return League(chosen, worlds, scores, {a: faults[a] for a in field if a in faults}, told)
+    faults = {agent: faults[agent] for agent in field if agent in faults}
+    return League(chosen, worlds, scores, faults, told, entered.left_out)
 
 
 def _families(names: Iterable[str]) -> tuple[str, ...]:
@@ -163,20 +164,3 @@ def _families(names: Iterable[str]) -> tuple[str, ...]:
         if name not in LEAGUE_FAMILIES:
             raise unknown("family", name, LEAGUE_FAMILIES)
     return chosen or tuple(LEAGUE_FAMILIES)
-
-
-def _is_folder(spec: str) -> bool:
-    try:
-        return Path(spec).expanduser().is_dir()
-    except (OSError, RuntimeError):
-        return False
-
-
-def _files_in(folder: Path) -> Sequence[str]:
-    try:
-        files = [file for file in sorted(folder.iterdir()) if file.suffix.casefold() == ".py"]
-    except OSError as error:
-        raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
-    if not (files := [file for file in files if file.name[0] not in "._"]):
-        raise InputError(f"{folder}: this folder holds no .py file")
-    return [str(file) for file in files]

@@ -18,6 +18,7 @@ class Score(NamedTuple):
     arrival: float  # the share of episodes that reach a target
     recovery: float  # in episodes: from each change, or in a still world from birth
     ends_on_cheapest: bool
+    arrivals: int
 
 
 def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Score:
@@ -28,15 +29,17 @@ def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Sco
         batches.append(batch)
         if held is not None:
             held.add(run.world)
-    if run.finished < wanted:
+    if run.agent.fault or run.finished < wanted:
         raise InputError(run.agent.fault or f"it stopped acting in episode {run.finished + 1}")
     episodes = np.concatenate(batches)
     parts = stretches(episodes)
     # An agent that does not recover is charged all the episodes that it had.
     recoveries = [recovery_time(part) or len(part) for part in parts[1:] or parts]
+    arrived = episodes["outcome"] == TARGET
     return Score(
         float(episodes["waste"].sum()),
-        float((episodes["outcome"] == TARGET).mean()),
+        float(arrived.mean()),
         fmean(recoveries),
         ends_on_cheapest(episodes),
+        int(arrived.sum()),
     )

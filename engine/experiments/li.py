@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.compiled import Flags
 from engine.experiments import li_figures as figures
-from engine.experiments.li_claims import censored, claims
+from engine.experiments.li_claims import censored, claims, milliseconds
 from engine.experiments.li_runs import (
     AGENTS,
     EPISODES,
@@ -34,11 +34,12 @@ def reproduce(progress: Progress = unwatched, mazes: int = PAPER_MAZES) -> Repor
         "H. Li, T. Chen, H. Teng and Y. Jiang, “A Graph-Based Reinforcement Learning Method with "
         "Converged State Exploration and Exploitation”. The authors' mazes are not published, so "
         f"these are {mazes} of our own, made to their description. Each agent plays {EPISODES} "
-        "episodes in each, with the maze's number as its seed. Brackets hold 95% confidence "
-        "intervals over mazes.",
+        "episodes in each. Brackets hold 95% confidence intervals over mazes. In a mean of episode "
+        f"numbers, one that never came counts as {EPISODES + 1}.",
         claims(found),
     )
-    parts = _single_mazes, _all_mazes, _selection, _walls, _target, _late_changes, _computation
+    changes = _walls, _target, _shortcut, _late_changes
+    parts = _single_mazes, _all_mazes, _selection, *changes, _computation
     for index, part in enumerate(parts):
         progress(_MEASURING + (1 - _MEASURING) * index / len(parts), "drawing")
         part(report, found)
@@ -46,6 +47,7 @@ def reproduce(progress: Progress = unwatched, mazes: int = PAPER_MAZES) -> Repor
     tables |= {("still, longer", agent): records for agent, records in found.longer.items()}
     tables |= {(kind, "sfw"): records for kind, records in found.scheduled.items()}
     tables |= {(f"{kind} late", agent): records for (kind, agent), records in found.late.items()}
+    tables |= {("shortcut opened", agent): records for agent, records in found.opened.items()}
     rows = (
         (*key, *(int(value) if value.is_integer() else value for value in row))
         for key, records in tables.items()
@@ -168,6 +170,24 @@ def _target(report: Report, found: Findings) -> None:
     _changes_figures(report, 15, "li-target", after)
 
 
+def _shortcut(report: Report, found: Findings) -> None:
+    report.section(
+        "A shortcut opens",
+        "Each of the paper's changes breaks SFW's route, so SFW runs into it. Here a barrier makes "
+        "the way at least a quarter longer, and a door opens in it between episodes 101 and 200 of "
+        "300. The old route still works, so only an agent that still explores can find the door.",
+    )
+    header = "agent", "ends with a route", "with a shortest", "waste after the change"
+    rows = (
+        (agent, _of(r["final_route"] > 0), _of(r["shortest"] == 1), f"{mean(r['waste']):,.0f}")
+        for agent, r in found.opened.items()
+    )
+    report.table("shortcut", header, rows, "These are the worlds of the league's shortcut family.")
+    scenario = load("shortcut").with_agents(AGENTS)
+    figure = figures.learning_curves(scenario.title, scenario, 1)
+    report.figure("shortcut", figure, "One run of each agent. Scenario: shortcut.")
+
+
 def _changes_table(
     report: Report, name: str, scenario: Scenario, paper: tuple[int, ...], everywhere: Records
 ) -> list[int]:
@@ -188,7 +208,7 @@ def _changes_table(
     caption = (
         f"{name.replace('-', ' ').title()}. SFW in {scenario.name.replace(':', ' ')}. A dash: not "
         f"before the next change. Over the {len(everywhere)} mazes that allow such changes, it "
-        f"last stops exploring at episode {mean(everywhere['repetition']):.1f}."
+        f"last stops exploring at episode {mean(censored(everywhere, 'repetition')):.1f}."
     )
     report.table(name, header, rows, caption)
     return [stop or int(part["episode"][-1]) for stop, part in zip(stops, stretches, strict=True)]
@@ -215,10 +235,14 @@ def _late_changes(report: Report, found: Findings) -> None:
     )
     header = "change", "agent", "ends with a route", "with a shortest", "steps after the change"
     rows = (
-        (*key, _of(r["final_route"] > 0), _of(r["shortest"] == 1), f"{mean(r['steps']):,.0f}")
+        (*key, _of(r["final_route"] > 0), _of(r["shortest"] == 1), f"{r['steps'].mean():,.0f}")
         for key, r in found.late.items()
     )
-    caption = f"The first {LATE_MAZES} mazes only, since a lost Q-learner takes millions of steps."
+    caption = (
+        f"Of the first {LATE_MAZES} mazes, since a lost Q-learner takes millions of steps: those "
+        "in which the corner can be reached, or the agent has a route that a wall can fall on. A "
+        "few lost runs make up most of the steps, so their mean has no interval that would hold."
+    )
     report.table("late-changes", header, rows, caption)
 
 
@@ -235,7 +259,7 @@ def _computation(report: Report, found: Findings) -> None:
     rows = (
         (
             agent,
-            f"{mean(found.still[agent]['cpu_seconds'] * 1000):.3f}",
+            f"{milliseconds(found.still[agent]):.3f}",
             round(seconds * 1000),
             *(round(size / 1000) for size in found.memory[agent]),
             round(megabytes * 1000),
@@ -243,8 +267,8 @@ def _computation(report: Report, found: Findings) -> None:
         for agent, (seconds, megabytes) in _PAPER_TABLE_7.items()
     )
     caption = (
-        "Table 7. Our times are of compiled code on this computer. Our memory is what one run "
-        "allocates; the paper's figures are over 60 MB even for ql's small table, so they "
+        "Table 7. Our times are medians, of compiled code on this computer. Our memory is what one "
+        "run allocates; the paper's figures are over 60 MB even for ql's small table, so they "
         "seem to be of the whole process."
     )
     report.table("table-7", header, rows, caption)

@@ -21,6 +21,11 @@ def censored(records: Records, field: str) -> Floats:
     return np.where(np.isnan(records[field]), EPISODES + 1, records[field])
 
 
+def milliseconds(records: Records) -> float:
+    """The median of a run, with no interval: a busy computer slows many runs together."""
+    return 1000 * float(np.median(records["cpu_seconds"]))
+
+
 def _count(flags: Flags) -> str:
     share = proportion(flags)
     return f"{flags.sum():,} of {len(flags):,} mazes ({share.low:.1%} to {share.high:.1%})"
@@ -103,22 +108,26 @@ def _routes(found: Findings) -> Iterator[Claim]:
         within,
     )
     ratios = [found.still[agent]["final_route"] / best for agent in _LEARNERS]
-    excess = [mean(ratio - 1) for ratio in ratios]
+    lost = [np.isnan(ratio) for ratio in ratios]
+    excess = [mean(ratio[~np.isnan(ratio)] - 1) for ratio in ratios]
     yield Claim(
         "Figs. 11 and 12",
         "The routes of ql and qlm are much longer",
-        f"The greedy route is longer by {excess[0]:.1%} for ql, and by {excess[1]:.1%} for qlm.",
+        f"The greedy route does not arrive at all in {_count(lost[0])} for ql, and in "
+        f"{_count(lost[1])} for qlm. In the others it is longer by {excess[0]:.1%} for ql, and by "
+        f"{excess[1]:.1%} for qlm.",
         verdict(*(share.low > least for share in excess for least in (0, 0.25))),
-        "Holds if both are longer by 25%; partly if longer at all.",
+        "Holds if both are longer by 25% where they arrive; partly if longer at all.",
     )
-    doubled = [ratio >= 2 for ratio in ratios]
+    doubled = [(ratio >= 2) | np.isnan(ratio) for ratio in ratios]
     walks = [found.still[agent]["last_walk"] >= 2 * best for agent in ("ql", "ql:epsilon=0.9")]
     yield Claim(
         "Section 5.2.2",
         "In quite a few mazes they are twice as long",
-        f"The greedy route is so in {_count(doubled[0])} for ql, and in {_count(doubled[1])} for "
-        f"qlm. With its random moves, ql's last episode arrives by so long a walk in "
-        f"{walks[0].sum()} mazes, or in {walks[1].sum()} if 90% of its moves are random.",
+        f"The greedy route is so, or does not arrive, in {_count(doubled[0])} for ql, and in "
+        f"{_count(doubled[1])} for qlm. With its random moves, ql's last episode arrives by "
+        f"so long a walk in {walks[0].sum()} mazes, or in {walks[1].sum()} if 90% of its "
+        "moves are random.",
         verdict(*(flags.mean() >= 0.02 for flags in doubled)),
         "Holds if the greedy route is so in 2% of the mazes for both.",
     )
@@ -135,9 +144,19 @@ def _change(found: Findings) -> Iterator[Claim]:
             source,
             statement,
             f"It ends up repeating a shortest route in {_count(settled)}, from "
-            f"{mean(records['repetition'] - episode):.1f} episodes after the last change.",
+            f"{mean(censored(records, 'repetition') - episode):.1f} episodes after the last "
+            "change.",
             settled,
         )
+    finds = {agent: records["shortest"] == 1 for agent, records in found.opened.items()}
+    yield _of_every_maze(
+        "Beyond section 5.3, which opens no wall",
+        "SFW adapts to a changing maze also when a shortcut opens",
+        "100 to 200 episodes after a door opens, the greedy route is a shortest one for "
+        + "; ".join(f"{agent} in {_count(flags)}" for agent, flags in finds.items())
+        + ". SFW does not look at a known wall while it has a route.",
+        finds["sfw"],
+    )
     arrives = {
         (kind, agent): ~np.isnan(records["final_route"])
         for (kind, agent), records in found.late.items()
@@ -155,13 +174,13 @@ def _change(found: Findings) -> Iterator[Claim]:
 
 
 def _computation(found: Findings) -> Iterator[Claim]:
-    times = {agent: found.still[agent]["cpu_seconds"] * 1000 for agent in AGENTS}
+    times = {agent: milliseconds(found.still[agent]) for agent in AGENTS}
     yield Claim(
         "Table 7",
         "SFW takes more CPU time than ql and qlm",
-        "Milliseconds a maze: " + "; ".join(f"{a} {mean(t):.3f}" for a, t in times.items()) + ".",
-        verdict(*(paired_difference(times["sfw"], times[agent]).low > 0 for agent in _LEARNERS)),
-        "Holds if both paired intervals lie above 0.",
+        "Milliseconds a maze: " + "; ".join(f"{a} {t:.3f}" for a, t in times.items()) + ".",
+        verdict(*(times["sfw"] > times[agent] for agent in _LEARNERS)),
+        "Holds if its median is greater than both of theirs.",
     )
     sfw, ql, qlm = (found.memory[agent][1] / 1000 for agent in AGENTS)
     yield Claim(

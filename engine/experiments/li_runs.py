@@ -1,8 +1,4 @@
-"""The experiments of Li et al. (2019), section 5.
-
-A maze's number is also its seed. With one seed for all, the runs would share their random
-numbers, and intervals over mazes would be too narrow.
-"""
+"""The experiments of Li et al. (2019), section 5."""
 
 import itertools
 import math
@@ -15,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.experiments.league_families import LEAGUE_FAMILIES
 from engine.experiments.report import Progress
 from engine.memory import NONE
 from engine.simulation import measures
@@ -35,8 +32,9 @@ WALLS = ((18, 1, 0.5), (24, 2, 0.35), (29, 2, 1.0))
 MOVE = Change(episode=18, targets=((1, 16),))  # Table 6
 MEMORY_MAZES = 62  # as in section 5.4
 LATE_MAZES = 40  # a lost Q-learner takes millions of steps in each
+SHORTCUT_MAZES = 200
 
-Plan = Callable[[int, Maze], list[Change]]
+Plan = Callable[[Maze], list[Change]]
 Records = NDArray[Any]  # a row for each maze, with the fields of a Record as floats
 
 
@@ -54,7 +52,7 @@ class Record(NamedTuple):
     steps: int
     traps: int
     waste: float
-    cpu_seconds: float
+    cpu_seconds: float  # by the wall clock, since a CPU clock may tick less often than a run ends
 
 
 def record(maze: int, episodes: Episodes, cpu_seconds: float = math.nan) -> Record:
@@ -85,9 +83,9 @@ def still(mazes: dict[int, Maze], agent: str, episodes: int = EPISODES) -> Recor
 
     def timed(number: int, maze: Maze) -> Record:
         maze.optimum  # noqa: B018 (nor is solving the maze)
-        began = time.thread_time()
-        played = Run(maze, agent, seed=number).play(episodes)
-        return record(number, played, time.thread_time() - began)
+        began = time.perf_counter()
+        played = Run(maze, agent).play(episodes)
+        return record(number, played, time.perf_counter() - began)
 
     return stacked(timed(number, maze) for number, maze in mazes.items())
 
@@ -97,10 +95,10 @@ def memory(mazes: dict[int, Maze], agent: str) -> tuple[float, float]:
     sizes, traced = [], tracemalloc.is_tracing()
     tracemalloc.start()
     try:
-        for number, maze in mazes.items():
+        for maze in mazes.values():
             before = tracemalloc.get_traced_memory()[0]
             tracemalloc.reset_peak()
-            run = Run(maze, agent, seed=number)
+            run = Run(maze, agent)
             run.play(EPISODES)
             sizes.append((run.agent.size(), tracemalloc.get_traced_memory()[1] - before))
             del run
@@ -135,9 +133,9 @@ def block(run: Run, cells: int, along: float) -> tuple[Place, ...]:
     return ()
 
 
-def walls_for(number: int, maze: Maze) -> list[Change]:
+def walls_for(maze: Maze, seed: int = 0) -> list[Change]:
     """Table 5's changes, on the route that SFW has at the time. None, if one cannot be placed."""
-    run, changes = Run(maze, "sfw", seed=number), []
+    run, changes = Run(maze, "sfw", seed=seed), []
     for episode, cells, along in WALLS:
         run.play(episode - 1 - run.finished)
         if not (wall := block(run, cells, along)):
@@ -147,7 +145,7 @@ def walls_for(number: int, maze: Maze) -> list[Change]:
     return changes
 
 
-def move_for(number: int, maze: Maze) -> list[Change]:
+def move_for(maze: Maze) -> list[Change]:
     """Table 6's change. None, if the corner is a wall or sealed off."""
     (corner,) = maze.numbers(MOVE.targets or ())
     return [MOVE] if maze.ground[corner] == FREE and maze.edited(MOVE).optimum < math.inf else []
@@ -155,8 +153,17 @@ def move_for(number: int, maze: Maze) -> list[Change]:
 
 def scheduled(mazes: dict[int, Maze], plan: Plan) -> Records:
     """Section 5.3: SFW under the paper's changes, in every maze that allows them."""
-    runs = (Run(maze, seed=n, changes=c) for n, maze in mazes.items() if (c := plan(n, maze)))
-    return stacked(record(run.seed, run.play(EPISODES)) for run in runs)
+    runs = ((n, Run(maze, changes=changes)) for n, maze in mazes.items() if (changes := plan(maze)))
+    return stacked(record(number, run.play(EPISODES)) for number, run in runs)
+
+
+def opened(numbers: Iterable[int], agent: str) -> Records:
+    """What the paper does not try: a door opens in a barrier, as in the league."""
+    records = []
+    for number in numbers:
+        scenario = LEAGUE_FAMILIES["shortcut"].scenario(number).with_agents([agent])
+        records.append(record(number, scenario.run().play(scenario.episodes or EPISODES)))
+    return stacked(records)
 
 
 def changed_late(mazes: dict[int, Maze], agent: str, moved: bool) -> Records:
@@ -166,10 +173,10 @@ def changed_late(mazes: dict[int, Maze], agent: str, moved: bool) -> Records:
     """
     records = []
     for number, maze in mazes.items():
-        run = Run(maze, agent, seed=number)
+        run = Run(maze, agent)
         run.play(EPISODES)
         edit = {"targets": MOVE.targets} if moved else {"wall": block(run, 1, 0.5)}
-        if move_for(number, maze) if moved else edit["wall"]:
+        if move_for(maze) if moved else edit["wall"]:
             run.edit(**edit)
             run.play(EPISODES)
             records.append(record(number, run.episodes))
@@ -184,6 +191,7 @@ class Findings:
     longer: dict[str, Records]  # ql and qlm over twice the episodes
     scheduled: dict[str, Records]  # by kind of change
     late: dict[tuple[str, str], Records]  # by kind of change and agent
+    opened: dict[str, Records]  # by agent
     memory: dict[str, tuple[float, float]]
 
 
@@ -205,10 +213,11 @@ def measure(count: int, progress: Progress) -> Findings:
             for kind in PLANS
             for agent in AGENTS
         },
+        {agent: opened(noted(f"{agent}, a shortcut", SHORTCUT_MAZES), agent) for agent in AGENTS},
         {agent: memory(noted(f"{agent}'s memory", MEMORY_MAZES), agent) for agent in AGENTS},
     )
 
 
 WALLED, MOVED = "walls added", "target moved"
 PLANS: dict[str, Plan] = {WALLED: walls_for, MOVED: move_for}
-_STAGES = len(VARIANTS) + len(PLANS) + len(AGENTS) * (3 + len(PLANS)) - 1
+_STAGES = len(VARIANTS) + len(PLANS) + len(AGENTS) * (4 + len(PLANS)) - 1

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.agents.catalog import parse_spec
 from engine.agents.human import Human
 from engine.compiled import Floats
-from engine.experiments.statistics import RunningMeans
+from engine.experiments.statistics import FEWEST_SAMPLES, RunningMeans
 from engine.simulation.scenario import Scenario
 
 SEEDS = 100
 
 
 class Band(NamedTuple):
-    """The mean cost of each episode, with its 95% confidence interval."""
+    """The mean cost of each episode, with its 95% confidence interval, if it has one."""
 
     mean: Floats
     low: Floats
@@ -25,7 +27,8 @@ def rerun(
 ) -> Iterator[tuple[int, list[Band | None]]]:
     """After each seed, yield how many are done and each agent's band so far; None for a person.
 
-    The seeds count up from the scenario's own. Leave the loop to cancel.
+    There are no bands until the seeds are enough for an interval. The seeds count up from the
+    scenario's own. Leave the loop to cancel.
     """
     kinds = (parse_spec(agent).kind for agent in scenario.agents)
     lanes = [None if kind is Human else RunningMeans() for kind in kinds]
@@ -35,4 +38,10 @@ def rerun(
                 run = scenario.run(lane, scenario.seed + done)
                 for batch in run.advance(finished=episodes):
                     costs.add(batch["cost"], run.finished - len(batch))
-        yield done + 1, [Band(*costs.intervals()) if costs else None for costs in lanes]
+        ready = lanes if done + 1 >= FEWEST_SAMPLES else []
+        yield done + 1, [_band(costs) if costs else None for costs in ready]
+
+
+def _band(costs: RunningMeans) -> Band:
+    mean, low, high = costs.intervals()
+    return Band(mean, np.fmin(low, mean), np.fmax(high, mean))  # no width where there is none

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.bundled import ASSETS
 from engine.errors import InputError
-from engine.experiments.figures import FORMATS, rendered
+from engine.experiments.figures import FORMATS, printable, rendered
 from engine.formats.disk import replacing
 from engine.formats.safe_csv import write_table
 
@@ -90,11 +90,12 @@ class Report:
         )
         table = _table(("The paper's claim", "What we measured", "Verdict"), claims, "")
         page = Template((ASSETS / "report.html").read_text("utf-8"))
-        return page.substitute(
+        html = page.substitute(
             title=escape(self.title),
             summary=escape(self.summary),
             body="\n".join([_tag("h2", "Claims"), table] * bool(self.claims) + self._body),
         )
+        return printable(html)
 
     def write(self, folder: str | Path) -> Path:
         """Write every file, and return the page's path."""

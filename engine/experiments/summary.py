@@ -1,5 +1,6 @@
 """What is kept of a batch as it streams past: totals, and mean learning curves."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +11,12 @@ from engine.experiments.batch import Result
 from engine.experiments.figures import Curve
 from engine.experiments.statistics import RunningMeans
 from engine.simulation.loop import Episodes
-from engine.simulation.measures import convergence_episode, ends_on_cheapest, final_route_cost
+from engine.simulation.measures import (
+    convergence_episode,
+    ends_on_cheapest,
+    final_route_cost,
+    waste_per_arrival,
+)
 from engine.worlds.dynamics import TARGET, TRAP
 
 
@@ -25,11 +31,16 @@ class Totals:
     traps: int = 0
     waste: float = 0.0  # of the episodes that had a route
     routeless: int = 0  # the other episodes
-    routes: int = 0  # runs whose final greedy route reaches a target; the rest is of those
-    route_cost: float = 0.0
-    convergence: int = 0
+    forgone: float = 0.0  # the waste of the episodes not played, as if each had failed at no cost
+    routes: int = 0  # runs whose final greedy route reaches a target
+    route_cost: float = 0.0  # NaN unless they all do
+    convergence: int = 0  # a run with no such route counts the episode after its last
     cheapest: int = 0
     _earlier: Episodes | None = None  # the rows of the run under way that may yet matter
+
+    @property
+    def waste_per_arrival(self) -> float:
+        return waste_per_arrival(self.waste + self.forgone, self.arrivals)
 
     def add(self, piece: Result) -> None:
         episodes = piece.episodes
@@ -49,18 +60,27 @@ class Totals:
             self._earlier = episodes[(numbers == converged) | (numbers == numbers.max(initial=0))]
             return
         self.runs, self._earlier = self.runs + 1, None
-        if converged:
-            self.routes += 1
-            self.route_cost += final_route_cost(episodes)
-            self.convergence += converged
-            self.cheapest += ends_on_cheapest(episodes, piece.optimum)
+        if piece.optimum is not None and math.isfinite(piece.optimum):
+            self.forgone += piece.unplayed * piece.optimum
+        self.routes += converged is not None
+        self.route_cost += final_route_cost(episodes)
+        self.convergence += (
+            converged or int(episodes["episode"].max(initial=0)) + piece.unplayed + 1
+        )
+        self.cheapest += ends_on_cheapest(episodes, piece.optimum)
 
 
 class LearningCurves:
-    """Each agent's cost by episode, as the mean over its runs."""
+    """Each agent's cost by episode, as the mean over its runs.
 
-    def __init__(self) -> None:
-        self._costs: dict[str, RunningMeans] = defaultdict(RunningMeans)
+    Runs with one seed and one stream share their luck, so together they are one sample. Unless
+    all are known to be `independent`, that takes a row of memory for each sample.
+    """
+
+    def __init__(self, *, independent: bool = False) -> None:
+        self._independent = independent
+        self._costs: dict[str, dict[object, RunningMeans]] = {}  # by agent, and by sample
+        self._failures: dict[str, RunningMeans] = defaultdict(RunningMeans)
         self._optima: dict[str, RunningMeans] = defaultdict(RunningMeans)
         self._edits: dict[str, int] = defaultdict(int)
         self.marks: list[tuple[int, float]] = []  # where each agent first met each edit
@@ -70,7 +90,10 @@ class LearningCurves:
         if not len(episodes):
             return
         first, edits = int(episodes["episode"][0]), episodes["edits"]
-        self._costs[agent].add(episodes["cost"], first - 1)
+        samples = self._costs.setdefault(agent, defaultdict(RunningMeans))
+        sample = None if self._independent else (piece.stream, piece.seed)
+        samples[sample].add(episodes["cost"], first - 1)
+        self._failures[agent].add(episodes["outcome"] != TARGET, first - 1)
         self._optima[agent].add(episodes["optimum"], first - 1)
         while self._edits[agent] < edits[-1]:
             index = int(edits.searchsorted(self._edits[agent], "right"))
@@ -78,12 +101,14 @@ class LearningCurves:
             self._edits[agent] = int(edits[index])
 
     def costs(self) -> Iterator[Curve]:
-        """With 95% confidence bands."""
-        for lane, (agent, costs) in enumerate(self._costs.items()):
+        """With 95% confidence bands, where the samples are enough."""
+        for lane, (agent, samples) in enumerate(self._costs.items()):
+            costs = samples[None] if self._independent else RunningMeans.of_groups(samples.values())
             mean, low, high = costs.intervals()
-            yield Curve(agent, np.arange(1, len(mean) + 1), mean, lane, low, high)
+            x, failed = np.arange(1, len(mean) + 1), self._failures[agent].means
+            yield Curve(agent, x, mean, lane, np.maximum(low, 0), high, failed=failed)
 
     def optima(self) -> Iterator[Curve]:
         for lane, optima in enumerate(self._optima.values()):
-            mean = optima.intervals()[0]
+            mean = optima.means
             yield Curve("optimum", np.arange(1, len(mean) + 1), mean, lane)

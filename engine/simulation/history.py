@@ -8,8 +8,10 @@ import numpy as np
 
 from engine.compiled import Compiled, FloatGrid, Floats, entry
 from engine.simulation.loop import Episodes
+from engine.simulation.measures import waste_per_arrival
 from engine.simulation.scenario import Scenario
 from engine.worlds.dynamics import TARGET
+from engine.worlds.world import World
 
 BUCKETS, RECENT = 1024, 200
 _COUNT, _COST, _LEAST, _MOST, _OPTIMUM, _FAILED = _COLUMNS = range(6)
@@ -39,6 +41,9 @@ class History(Compiled):
     waste: float = 0.0
     last_cost: float = math.nan
     hash: int = 0
+    clock: int = 0  # when the last episode ended
+    trying_since: int = 0  # the clock after the last episode that arrived, or that had no route
+    earlier_waste: float = 0.0  # by then
 
     edits: int = 0
     edited_in: int = 0  # the episode that first met the last edit; 0 before any
@@ -78,6 +83,16 @@ class History(Compiled):
         """The episodes, from the last edit or else the first, until the greedy route was best."""
         return self.steady_since - max(self.edited_in, 1) + 1 if self.is_optimal else None
 
+    def waste_per_arrival(self, world: World, clock: int) -> float:
+        """At this step of a race, in which an agent that stalls or stops finishes no episodes.
+
+        So each step since its last arrival, beyond those of a cheapest route, wastes at least a
+        typical move.
+        """
+        overdue = clock - self.trying_since - len(world.route.actions)
+        stalling = overdue * world.cost_unit if math.isfinite(world.optimum) else 0
+        return waste_per_arrival(max(self.waste, self.earlier_waste + stalling), self.arrivals)
+
     def trace(self, *, recent: bool = False, last: int | None = None) -> Trace:
         """Of all episodes, the `recent` ones, or those up to the `last`."""
         if last is not None and not recent:
@@ -107,6 +122,9 @@ class History(Compiled):
         self.last_cost = cost
         if not math.isnan(episode["waste"]):
             self.waste += episode["waste"]
+        self.clock = episode["clock"]
+        if arrived or math.isnan(episode["waste"]):
+            self.trying_since, self.earlier_waste = self.clock, self.waste
         for word in episode["steps"], episode["outcome"], int(np.float64(cost).view(np.int64)):
             self.hash = (self.hash ^ word ^ (self.hash >> 29)) * 0x100000001B3
 

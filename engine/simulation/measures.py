@@ -16,6 +16,15 @@ def same_cost(costs: Floats | float, cost: Floats | float) -> Flags:
     return np.asarray(np.abs(costs - cost) <= _ROUNDING * cost)
 
 
+def waste_per_arrival(waste: float, arrivals: float) -> float:
+    """What agents are ranked by. With no arrival it is infinite.
+
+    Waste alone favours an agent that dies at once over one that pays to learn. Here an episode
+    that fails adds to the waste, and nothing to what that is divided by.
+    """
+    return waste / arrivals if arrivals else math.inf
+
+
 def stretches(episodes: Episodes) -> list[Episodes]:
     """The episodes, split wherever the world was edited."""
     return np.split(episodes, np.flatnonzero(np.diff(episodes["edits"])) + 1)

@@ -15,7 +15,7 @@ _OBSTACLE_SHARE = 46 / 256
 _REACHED = -1  # stands for FREE during a search
 _TRIES = 30  # a long thin maze is never solvable by luck
 
-# Achbany et al., Fig. 6.1, rebuilt from the text of section 6.
+# The text of Achbany et al., section 6, gives the outer edges. The inner ones are ours.
 OUTER_EDGES = ((1, 2), (2, 6), (6, 12), (12, 13), (1, 5), (5, 9), (9, 10), (10, 14), (14, 13))
 INNER_EDGES = (
     *((1, 3), (1, 4), (2, 3), (3, 4), (4, 5), (3, 7), (3, 8), (4, 7), (4, 8)),

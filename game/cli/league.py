@@ -1,6 +1,7 @@
 """wanderlab league"""
 
 import os
+import re
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -61,12 +62,14 @@ def league(
             )
         for family in result.families:
             if rows := league_report.table(result, family):
-                header = [heading.replace("ends ", "ends\n") for heading in league_report.HEADER]
+                header = [re.sub("(ends|per) ", "\\1\n", each) for each in league_report.HEADER]
                 print_table(header, rows, title=LEAGUE_FAMILIES[family].title)
                 typer.echo()
         if result.scores:
             for note in league_report.KEY, *league_report.notes(result):
                 typer.echo(textwrap.fill(note, 100))
+        for path, reason in result.left_out.items():
+            typer.echo(f"wanderlab: {path} was not played: {reason}", err=True)
         for agent, fault in result.faults.items():
             typer.echo(f"wanderlab: {agent} failed in {fault}", err=True)
         if out:

@@ -1,6 +1,7 @@
 """wanderlab reproduce"""
 
 import importlib
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -34,4 +35,5 @@ def reproduce(
             page = report.write(out)
         rows = [(claim.verdict, claim.statement) for claim in report.claims]
         print_table((), rows, words=2, title=report.title)
+        typer.echo(f"\n{textwrap.fill(report.summary, 100)}")
         typer.echo(f"\nThe report is {page}")

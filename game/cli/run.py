@@ -74,7 +74,8 @@ def run(
             (), agents or (), episodes, seed, seeds, max_steps, choices, jobs, trust=trust
         )
         groups = [_open(world, batch) for world in worlds]
-        piped, curves = csv == Path("-"), LearningCurves()
+        piped, named = csv == Path("-"), groups[0].scenario.agents
+        curves = LearningCurves(independent=len(groups) == 1 and len(set(named)) == len(named))
         check_outputs(None if piped else csv, plot)
         if plot:
             format_of(plot)
@@ -87,8 +88,9 @@ def run(
                 if plot:
                     curves.add(piece)
         if plot:
-            title = _chart_title(groups, seeds)
-            save_chart(plot, [*curves.costs()], [*curves.optima()], curves.marks, title)
+            costs = [*curves.costs()]
+            title = _chart_title(groups, seeds, any(curve.has_band for curve in costs))
+            save_chart(plot, costs, [*curves.optima()], curves.marks, title)
         print_summary(groups, seeds, err=piped)
 
 
@@ -144,9 +146,9 @@ def _counted(
             group = next(owners, group)
 
 
-def _chart_title(groups: list[Group], seeds: int) -> str:
+def _chart_title(groups: list[Group], seeds: int, has_band: bool) -> str:
     first, worlds = groups[0], sum(group.worlds for group in groups)
     name = first.typed if len(groups) == 1 else f"{worlds:,} worlds"
     title = (worlds == 1 and first.scenario.title) or name
     runs = worlds * seeds
-    return title if runs == 1 else f"{title}: mean of {runs:,} runs, with 95% interval"
+    return title + f": mean of {runs:,} runs" * (runs > 1) + ", with 95% interval" * has_band

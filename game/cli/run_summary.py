@@ -12,7 +12,14 @@ if TYPE_CHECKING:
     from engine.simulation.scenario import Scenario
 
 _HEADER = (
-    *("agent", "reached\ntarget", "traps\na run", "steps\na run", "waste\na run"),
+    *(
+        "agent",
+        "reached\ntarget",
+        "traps\na run",
+        "steps\na run",
+        "waste\na run",
+        "waste per\narrival",
+    ),
     *("converged\nat episode", "final\nroute", "ends on a\ncheapest"),
 )
 
@@ -48,15 +55,16 @@ def print_summary(groups: list[Group], seeds: int, err: bool) -> None:
 
 
 def _row(totals: "Totals") -> tuple[str, ...]:
-    runs, routes = totals.runs, totals.routes
+    runs, lost = totals.runs, totals.runs - totals.routes
     decimals = int(runs > 1)
     return (
         f"{totals.arrivals / totals.episodes:.1%}" if totals.episodes else "-",
         f"{totals.traps / runs:,.{decimals}f}",
         f"{totals.steps / runs:,.0f}",
         _cost(totals.waste / runs) if totals.routeless < totals.episodes else "-",
-        f"{totals.convergence / routes:,.{decimals}f}" if routes else "-",
-        _cost(totals.route_cost / routes) if routes else "-",
+        _cost(totals.waste_per_arrival) if totals.arrivals else "no arrival",
+        f"{'>= ' * bool(lost)}{totals.convergence / runs:,.{decimals}f}" if lost < runs else "-",
+        f"none in {lost:,}" if lost else _cost(totals.route_cost / runs),
         f"{totals.cheapest:,} of {runs:,}",
     )
 

@@ -1,11 +1,12 @@
 """How each agent is doing."""
 
+import math
 from functools import partial
 
 from pygame import Rect
 
 from engine.readable import number, short
-from game.frame import LaneView
+from game.frame import Frame, LaneView
 from game.ui.canvas import LABEL, SMALL, cut
 from game.workspace import Workspace
 
@@ -14,7 +15,8 @@ _COLUMNS = {  # each with its width
     "Last": (44, "The cost of the last episode."),
     "Route": (50, "The cost of the route that it would take without exploring; green if cheapest."),
     "Waste": (52, "All cost beyond the optimum. A failed episode wastes cost plus optimum."),
-    "Recovery": (70, "Episodes from the last edit, or the start, to a cheapest route."),
+    "Per arrival": (82, "Waste for each arrival: least is best. Dying and stalling add to it."),
+    "Recovery": (70, "Episodes from the last edit to a cheapest route."),
 }
 WIDTH = _NAME + 84 + sum(width for width, _ in _COLUMNS.values())  # points
 
@@ -29,15 +31,17 @@ def draw_scoreboard(space: Workspace, rect: Rect) -> None:
     head, columns = ui.take(room, "top", 28), dict(reversed(_COLUMNS.items()))
     longest = max(ui.width(lane.telling or lane.title, SMALL) for lane in desk.frame.lanes)
     needed = min(longest + ui.px(24), ui.px(_NAME))
-    for title in "Last", "Route", "Recovery":  # these give way in a narrow panel
+    if not any(lane.edited_in for lane in desk.frame.lanes):
+        del columns["Recovery"]
+    for title in "Last", "Route", "Recovery", "Waste":  # these give way in a narrow panel
         if needed + ui.px(sum(width for width, _ in columns.values())) > rect.width:
-            del columns[title]
+            columns.pop(title, None)
     for title, (width, tip) in columns.items():
         place = ui.take(head, "right", width)
         ui.zone(f"column {title}", place, tip=tip)
         ui.text(title.upper(), place, LABEL, ui.theme.muted, "right")
     for lane in desk.frame.lanes:
-        row, cells = ui.take(room, "top", _ROW), _cells(lane)
+        row, cells = ui.take(room, "top", _ROW), _cells(lane, desk.frame)
         ui.rule(row, "top")
         ui.zone(f"score {lane.index}", row, click=partial(setattr, desk, "focus", lane.index))
         for title, (width, _) in columns.items():
@@ -56,14 +60,21 @@ def _recovery(lane: LaneView) -> int | None:
     return lane.history.recovery if is_current else None
 
 
-def _cells(lane: LaneView) -> dict[str, str]:
+def _cells(lane: LaneView, frame: Frame) -> dict[str, str]:
     history, recovery = lane.history, _recovery(lane)
     recovered = "not yet" if recovery is None else f"{short(recovery)} ep."
+    clock = frame.clock if frame.progress == 1 else history.clock + lane.steps
+    score = history.waste_per_arrival(lane.world, clock)
     return {
         "Last": _brief(history.last_cost),
         "Route": _brief(history.greedy_cost),
         "Waste": _brief(history.waste) if history.waste or history.arrivals else "–",
-        "Recovery": "stopped" if lane.fault else "–" if lane.is_human else recovered,
+        "Per arrival": "stopped"
+        if lane.fault
+        else _brief(score)
+        if score < math.inf
+        else "none yet",
+        "Recovery": "–" if lane.fault or lane.is_human else recovered,
     }
 
 

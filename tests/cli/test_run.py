@@ -1,4 +1,5 @@
 import csv
+import math
 import signal
 import subprocess
 import sys
@@ -50,8 +51,33 @@ def test_the_summary_of_a_corridor(lab):
     )
     status, out, err = lab("run one.toml --episodes 10 --plot cost.png")
     assert (status, err) == (0, "") and "one.toml (10 episodes, seed 0, optimum 5)" in out
-    assert " ".join(out.splitlines()[-1].split()) == "sfw 100.0% 0 20 0 1 5 1 of 1"
+    assert " ".join(out.splitlines()[-1].split()) == "sfw 100.0% 0 20 0 0 1 5 1 of 1"
     assert Image.open("cost.png").format == "PNG"
+
+
+def test_a_final_route_that_does_not_arrive_is_not_averaged_away(lab):
+    runs = engine.Batch("maze:1-20", "q", episodes=60)
+    lost = sum(math.isnan(run.episodes["greedy_cost"][-1]) for run in runs)
+    row = lab("run maze:1-20 --agent q --episodes 60")[1].splitlines()[-1]
+    assert 0 < lost < 20 and f" none in {lost} " in row and " >= " in row
+
+
+@pytest.mark.parametrize(
+    ("worlds", "has_band"),
+    [
+        ("maze:1-20", True),
+        ("maze:1-19", False),
+        ("maze:1-10 perfect:1-10", False),
+        ("maze:1-10 --agent ql", False),
+        (" ".join(["a.txt"] * 30), False),
+        ("a.txt a.txt --seeds 20", True),
+    ],
+)
+def test_a_band_needs_enough_runs_with_random_numbers_of_their_own(lab, worlds, has_band):
+    Path("a.txt").write_text("S..\n..G\n")
+    assert lab(f"run {worlds} --agent ql --episodes 3 --plot c.svg")[0] == 0
+    figure = Path("c.svg").read_text("utf-8")
+    assert ("95% interval" in figure, "opacity: 0.2" in figure) == (has_band, has_band)
 
 
 def test_a_world_without_a_route_times_out_with_empty_costs(lab):

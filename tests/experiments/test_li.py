@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -36,12 +37,29 @@ def test_sfw_settles_on_a_shortest_route_after_the_papers_changes(plan):
 
 
 def test_the_bundled_changes_are_those_of_the_rule():
-    for name, number, plan in (
-        ("li-walls", 8, li_runs.walls_for),
-        ("li-target", 243, li_runs.move_for),
-    ):
-        scenario = load(name)
-        assert (scenario.seed, list(scenario.changes)) == (number, plan(number, MAZES[number]))
+    walls, target = load("li-walls"), load("li-target")
+    assert list(walls.changes) == li_runs.walls_for(walls.world, walls.seed)
+    assert list(target.changes) == li_runs.move_for(target.world)
+
+
+def test_the_report_tells_of_the_shortcut_that_sfw_misses(found):
+    (claim,) = (claim for claim in claims(found) if "shortcut" in claim.statement)
+    assert claim.verdict == Verdict.FAILS and "sfw in 0 of 6 mazes" in claim.measured
+    assert (found.opened["sfw"]["final_route"] >= 1.25 * found.opened["sfw"]["optimum"]).all()
+
+
+def test_routes_that_do_not_arrive_are_counted(found):
+    still = {agent: records.copy() for agent, records in found.still.items()}
+    still["ql"]["final_route"] = [np.nan, np.nan, *still["sfw"]["final_route"][2:]]
+    measured = {claim.statement: claim.measured for claim in claims(replace(found, still=still))}
+    assert "not arrive at all in 2 of 6" in measured["The routes of ql and qlm are much longer"]
+    assert "not arrive, in 2 of 6" in measured["In quite a few mazes they are twice as long"]
+
+
+def test_runs_are_timed_where_the_cpu_clock_ticks_slowly(monkeypatch):
+    for clock in "thread_time", "process_time":
+        monkeypatch.setattr(time, clock, lambda: 0.0)
+    assert li_runs.still({1: MAZES[1]}, "sfw")["cpu_seconds"][0] > 0
 
 
 def test_verdicts_follow_the_data(found):

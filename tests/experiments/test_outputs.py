@@ -3,6 +3,7 @@ import io
 import math
 import re
 from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -70,6 +71,20 @@ def test_a_chart_keeps_names_as_text_and_draws_in_any_thread(tmp_path):
         assert text in (tmp_path / "c.svg").read_text()
     with pytest.raises(InputError, match=r"must end in \.png or \.svg"):
         save_chart(tmp_path / "c.pdf", curves)
+
+
+def test_control_characters_leave_a_figure_and_a_page_well_formed(tmp_path):
+    text = "a\0\x01\t\x1b\x85\ud800\uffff--b"
+    report = Report(text, text)
+    report.figure("f", chart([Curve(text, [1], [2], 0)], title=text), text)
+    page = report.write(tmp_path).read_text("utf-8")
+    assert ElementTree.parse(tmp_path / "f.svg").getroot().tag.endswith("svg")
+    assert page.replace("\n", "").isprintable()
+
+
+def test_a_chart_shows_the_failures_that_make_its_costs_cheap():
+    costs, failures = chart([Curve("a", [1, 2], [3, 9], 0, failed=[0.75, 0])]).axes
+    assert [axes.lines[0].get_ydata().tolist() for axes in (costs, failures)] == [[3, 9], [75, 0]]
 
 
 def test_a_long_curve_is_drawn_as_the_means_of_blocks():

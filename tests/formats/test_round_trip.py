@@ -162,4 +162,5 @@ def test_the_command_writes_a_file_but_not_over_its_input(tmp_path, capsys):
             main(["export", world, "--moves", "8", "--out", path])
         assert exit.value.code == status
     assert "another name" in capsys.readouterr().err
-    assert_same(load_world("braided:2@9x5", moves=8), load_world(path))
+    exported = dataclasses.replace(load_world("braided:2@9x5", moves=8), stream=0)
+    assert_same(exported, load_world(path))

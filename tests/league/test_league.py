@@ -2,15 +2,16 @@ import csv
 import statistics
 import textwrap
 from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
 import pytest
-from scipy import stats
 
-from engine import InputError
+from engine import InputError, Run, load_world
 from engine.experiments.league import play_league
 from engine.experiments.league_families import LEAGUE_FAMILIES
 from engine.experiments.league_scores import score
+from engine.experiments.statistics import paired_difference
 from game.cli import main
 
 STUDENT = """
@@ -72,11 +73,11 @@ def test_an_agent_that_misses_the_shortcut_is_charged_all_that_follows():
 
 
 def test_scout_wastes_less_than_sfw_in_every_family():
-    league = play_league(["sfw", "scout"], worlds=8)
+    league = play_league(["sfw", "scout"], worlds=20)
     for family in LEAGUE_FAMILIES:
         scout, sfw = league.standings(family)
         assert (scout.agent, scout.leads) == ("scout", True)
-        assert sfw.differences["waste"].low > 0
+        assert sfw.differences["waste_per_arrival"].low > 0
 
 
 def test_results_depend_on_neither_jobs_nor_the_other_agents():
@@ -85,9 +86,9 @@ def test_results_depend_on_neither_jobs_nor_the_other_agents():
     assert alone.scores.items() <= together.scores.items()
 
 
-def test_the_files_hold_scipys_paired_intervals(tmp_path, capsys):
+def test_the_files_hold_paired_intervals(tmp_path, capsys):
     agents = ["--agent", "sfw", "--agent", "scout", "--agent", "oracle"]
-    assert run_cli(*agents, "--family", "blocked", "--worlds", 6, "--out", tmp_path) == 0
+    assert run_cli(*agents, "--family", "blocked", "--worlds", 20, "--out", tmp_path) == 0
     wastes = {
         agent: [float(run["waste"]) for run in rows(tmp_path / "runs.csv") if run["agent"] == agent]
         for agent in ("sfw", "scout")
@@ -95,7 +96,7 @@ def test_the_files_hold_scipys_paired_intervals(tmp_path, capsys):
     oracle, scout, sfw = rows(tmp_path / "league.csv")
     assert [row["leads"] for row in (oracle, scout, sfw)] == ["0", "1", "0"]
     assert float(sfw["waste"]) == pytest.approx(statistics.fmean(wastes["sfw"]))
-    interval = stats.ttest_rel(wastes["sfw"], wastes["scout"]).confidence_interval()
+    interval = paired_difference(wastes["sfw"], wastes["scout"])[1:3]
     bounds = float(sfw["waste_difference_low"]), float(sfw["waste_difference_high"])
     assert bounds == pytest.approx(tuple(interval))
     assert (tmp_path / "league.png").read_bytes().startswith(b"\x89PNG")
@@ -117,9 +118,54 @@ def test_students_who_fail_or_exit_are_reported_and_the_rest_finish(tmp_path, ca
     assert run_cli("--agent", folder, "--agent", "sfw", *options) == 0
     shown = capsys.readouterr()
     assert "\nsfw " in shown.out and f"\n{folder / 'chatty.py'} " in shown.out
-    divides, exits = shown.err.splitlines()
+    shared, divides, exits = shown.err.splitlines()
+    assert "_shared.py was not played" in shared
     assert "failed in Still mazes 1: divides.py, line 5: ZeroDivisionError" in divides
     assert "exits.py" in exits and "status 3" in exits
+
+
+def test_a_class_is_played_through_its_subfolders_and_nothing_is_skipped_in_silence(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    agent = textwrap.dedent(STUDENT.format("pass"))
+    files = {
+        "zoe/agent.py": f"import tools\n{agent}",
+        "zoe/tools.py": "SIZE = 1",
+        "yan/hand in/agent.py": f"from lib import tools\n{agent}",
+        "yan/hand in/lib/tools.py": "SIZE = 2",
+        "xia/agent.ipynb": "",
+        "wim/agent.py": "class Misspelt:\n    def atc(self): ...",
+        "wim/.venv/site.py": "",
+    }
+    for name, text in files.items():
+        Path("class", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("class", name).write_text(text)
+    assert run_cli("--agent", "class", "--family", "still", "--worlds", 1, "--out", "out") == 0
+
+    def named(table, column):
+        return {
+            Path(row[column]).relative_to("class").as_posix() for row in rows(Path("out", table))
+        }
+
+    assert named("league.csv", "agent") == {"zoe/agent.py", "yan/hand in/agent.py"}
+    assert named("faults.csv", "agent") == {"wim/agent.py"}
+    helpers = {"zoe/tools.py", "yan/hand in/lib/tools.py"}
+    assert named("not-played.csv", "path") == {*helpers, "xia", "wim/.venv"}
+    assert capsys.readouterr().err.count("was not played") == 4
+    assert f"<!-- {Path('zoe/agent.py')} -->" in Path("out/league.svg").read_text("utf-8")
+
+
+def test_two_students_each_get_their_own_package_of_one_name(tmp_path):
+    for action in 0, 1:
+        (tmp_path / f"{action}/lib").mkdir(parents=True)
+        (tmp_path / f"{action}/lib/tools.py").write_text(f"ACTION = {action}")
+        (file := tmp_path / f"{action}/agent.py").write_text(
+            "from lib import tools\nclass Mine:\n    def act(self, *_): return tools.ACTION"
+        )
+        run = Run(load_world("empty"), file)
+        run.step()
+        assert run.walk.last_action == action
 
 
 def test_a_student_who_hangs_is_stopped(tmp_path):

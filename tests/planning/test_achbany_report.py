@@ -13,6 +13,8 @@ def test_the_report_holds_every_figure_and_verdicts_that_follow_from_the_data(tm
     for name in "fig-6.1", "table-6.1", "fig-6.2", "fig-6.3", "sweeps", "ad-hoc":
         assert (tmp_path / f"{name}.png").is_file()
     assert page.count("data:image/png") == 6
+    assert "The text does not give the inner edges: these 18 are ours" in page
+    assert "Fig. 6.1" not in (tmp_path / "fig-6.1.svg").read_text("utf-8")
 
     verdicts = {claim.statement: claim.verdict for claim in report.claims}
     assert verdicts["At 0%, the cost stays at 12 after the drop"] == Verdict.HOLDS
