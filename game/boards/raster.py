@@ -20,9 +20,45 @@ def draw_many(
     _draw(pixels_of(surface), lines, pixel(surface, colour), *clip.topleft, *clip.bottomright)
 
 
+def draw_shares(
+    surface: pygame.Surface, rect: pygame.Rect, middles: Floats, shares: Floats, colour: Colour
+) -> None:
+    """Bars side by side that fill `rect` up to their shares. Any share above 0 shows.
+
+    Those within one pixel make one bar, of their mean.
+    """
+    clip, lines = surface.get_clip(), np.empty((len(shares), 5))
+    count = _lay_bars(lines, middles, shares, rect.left, rect.top, rect.right, rect.bottom)
+    ink = pixel(surface, colour)
+    _draw(pixels_of(surface), lines[:count], ink, *clip.topleft, *clip.bottomright)
+
+
 def compile_raster() -> None:
     origin = np.zeros((1, 2))
     draw_many(pygame.Surface((1, 1), depth=32), origin, origin, np.ones(1), (0, 0, 0))
+    _lay_bars(np.empty((1, 5)), np.ones(1), np.ones(1), 0, 0, 1, 1)
+
+
+@entry
+@brief
+def _lay_bars(
+    lines: FloatGrid, middles: Floats, shares: Floats, left: int, top: int, right: int, bottom: int
+) -> int:
+    """As level lines for `_draw`. Return how many."""
+    count, total, merged, tall = 0, 0.0, 0, bottom - top
+    for index in range(len(shares)):
+        total, merged = total + shares[index], merged + 1
+        is_last = index == len(shares) - 1
+        end = max(right, left + 1) if is_last else int((middles[index] + middles[index + 1]) / 2)
+        if end > left:
+            if total > 0:
+                height = max(int(tall * total / merged + 0.5), (tall + 3) // 4)
+                line = lines[count]
+                line[0], line[2], line[4] = left, end - 1, height
+                line[1] = line[3] = bottom - height / 2
+                count += 1
+            left, total, merged = end, 0.0, 0
+    return count
 
 
 @entry

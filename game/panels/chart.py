@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 import pygame.gfxdraw
@@ -12,8 +13,8 @@ from engine.compiled import FloatGrid, Floats
 from engine.experiments.luck import SEEDS
 from engine.readable import number, short
 from engine.simulation.history import RECENT, Trace
-from game.boards.raster import draw_many
-from game.frame import LaneView
+from game.boards.raster import draw_many, draw_shares
+from game.frame import GhostView
 from game.ui.canvas import SMALL, STRONG, TINY, Point, cut
 from game.ui.icons import icon
 from game.ui.theme import Colour, mix
@@ -22,6 +23,21 @@ from game.workspace import Workspace
 
 _LOG_FROM = 12  # the ratio of the dearest episode to the cheapest
 _FEWEST_EPISODES = 20
+_FAILED = "failed"
+_FAILURE_ROW = 11  # points
+_RIM = 1.6  # points by which a curve stands out on each side of its twin
+
+
+class _Failures(NamedTuple):
+    episodes: Floats
+    shares: Floats
+    colour: Colour
+
+
+class _Curve(NamedTuple):
+    points: FloatGrid
+    colour: Colour
+    width: float  # points
 
 
 class Chart:
@@ -39,12 +55,12 @@ class Chart:
         self._draw_head(room)
         ui.take(room, "top", 8)
         foot = ui.take(room, "bottom", 18)
+        failing = self._failing()
+        tall = min(ui.px(_FAILURE_ROW) * len(failing) + ui.px(5), room.height // 3)
+        strips = cut(room, "bottom", tall if failing else 0)
         costs = list(self._cost_ticks(room.height))
-        cut(
-            room,
-            "left",
-            max(*(ui.width(_tick(cost), TINY) for cost in costs), ui.px(24), 0) + ui.px(6),
-        )
+        labels = [*map(_tick, costs), _FAILED * bool(failing)]
+        cut(room, "left", max(ui.px(24), *(ui.width(each, TINY) for each in labels)) + ui.px(6))
         ui.take(room, "right", 10)
         self._plot = room
         if min(room.size) < 8:
@@ -53,7 +69,9 @@ class Chart:
         with ui.clipped(ui.inset(room, -8, -8)):
             self._draw_edits()
             self._draw_lines()
-        if ui.zone("chart area", room):
+        if failing:
+            self._draw_failures(failing, strips.copy())
+        if ui.zone("chart area", Rect(room.topleft, (room.width, room.height + strips.height))):
             self._space.desk.after_panels.append(self._draw_hover)
 
     def _set_episode_range(self, traces: Sequence[Trace]) -> None:
@@ -80,14 +98,15 @@ class Chart:
         self._high = _round_up(high * 1.05)
 
     def _x(self, episodes: Floats | float) -> Floats:
-        share = (np.asarray(episodes) - self._first) / (self._last - self._first)
-        return np.asarray(self._plot.x + share * self._plot.width)
+        pitch = self._plot.width / (self._last - self._first)
+        return np.asarray(episodes * pitch + (self._plot.x - self._first * pitch))
 
     def _y(self, costs: Floats | float) -> Floats:
-        low, high = self._low, self._high
+        low, high, plot = self._low, self._high, self._plot
         costs = np.minimum(np.maximum(costs, low), high)
-        share = np.log(costs / low) / math.log(high / low) if self._logarithmic else costs / high
-        return np.asarray(self._plot.bottom - share * self._plot.height)
+        if self._logarithmic:
+            costs, high = np.log(costs / low), math.log(high / low)
+        return np.asarray(plot.bottom - costs * (plot.height / high))
 
     def _points(self, episodes: Floats, costs: Floats) -> FloatGrid:
         shown = self._in_view(episodes)
@@ -127,7 +146,7 @@ class Chart:
             self._bands
         )
         keys += [("edit", "edit")] * any(lane.edited_in for lane in self._frame.lanes)
-        keys += [("ghost", "ghost")] * bool(self._ghosts) + [("failed", "cross")]
+        keys += [("ghost", "ghost")] * bool(self._ghosts) + [(_FAILED, "cross")]
         keys += [("log scale", "")] * self._logarithmic
         widths = [ui.width(label, TINY) + ui.px(30 if key else 10) for label, key in keys]
         if sum(widths) > row.width and room.height >= ui.px(130):  # on lines of their own
@@ -164,7 +183,7 @@ class Chart:
         foot.move_ip(0, ui.px(2))
         name = ui.text("episode", foot, TINY, muted, "right")
         write = "{:,.0f}".format if self._recent or self._last < 1e6 else short
-        spacing = max(ui.width(write(self._last), TINY) + ui.px(30), ui.px(56))
+        spacing = max(ui.width(write(self._last), TINY) + ui.px(18), ui.px(56))
         step = _round_up((self._last - self._first) / max(plot.width // spacing, 1), (1, 2, 5, 10))
         for count in range(math.ceil(self._first / step), int(self._last / step) + 1):
             text, x = write(count * step), round(float(self._x(count * step)))
@@ -196,36 +215,82 @@ class Chart:
                     theme.lane(lane.index),
                     36,
                 )
-        for ghost in self._ghosts:
-            faint = mix(
-                theme.panel, theme.muted if ghost.is_human else theme.lane(ghost.lane), 0.38
-            )
-            self._stroke(points := self._points(ghost.trace.episode, ghost.trace.cost), faint, 1.6)
-            if ghost.is_human and len(points):
-                ui.icon("person", points[-1].tolist(), theme.muted, 14)
-        ends = [self._draw_trace(lane) for lane in lanes]
+        ghosts = [
+            _Curve(self._points(ghost.trace.episode, ghost.trace.cost), self._faint(ghost), 1.6)
+            for ghost in self._ghosts
+        ]
+        own = [self._curve(lane.trace, theme.lane(lane.index)) for lane in lanes]
+        means = []
         for index, band in self._bands:
             episodes = np.arange(1.0, len(band.mean) + 1)
             self._shade(episodes, band.low, band.high, theme.lane(index), 70)
-            self._stroke(self._points(episodes, band.mean), theme.lane(index), 2.2)
+            means.append(_Curve(self._points(episodes, band.mean), theme.lane(index), 2.2))
+        # A calm curve would be lost behind a wild one, and hides little of it.
+        self._stroke(ghosts + sorted(own, key=_wildness, reverse=True))
+        for lane, curve in zip(lanes, own, strict=True):
+            self._draw_crosses(lane.trace, curve)
+        self._stroke(means)
         self._draw_optimum()
-        for index, end in enumerate(ends if len(lanes) > 1 else ()):
-            if end:
-                ui.badge(end, index, 14)
+        for ghost, curve in zip(self._ghosts, ghosts, strict=True):
+            if ghost.is_human and len(curve.points):
+                ui.icon("person", curve.points[-1].tolist(), theme.muted, 14)
+        if len(lanes) > 1:
+            self._draw_badges(own)
 
-    def _draw_trace(self, lane: LaneView) -> Point | None:
-        """Return where it ends."""
-        ui, trace = self._ui, lane.trace
-        colour = mix(ui.theme.panel, ui.theme.lane(lane.index), 0.45 if self._bands else 1)
-        points, failed = self._points(trace.episode, trace.cost), trace.failed > 0.5
-        is_dense = len(points) * ui.px(3) > self._plot.width
-        self._stroke(points, colour, 1.1 if is_dense or self._bands else 1.7)
-        for point in points.tolist() if len(points) == 1 else ():
-            ui.icon("disc", point, colour, 5)
-        crosses = points[failed[self._in_view(trace.episode)]]
-        cross = icon("close", ui.px(8 if is_dense else 12), colour, 0, 3.2)
-        ui.scatter(cross, crosses[:: len(crosses) // 60 + 1])
-        return (float(points[-1, 0]), float(points[-1, 1])) if len(points) else None
+    def _faint(self, ghost: GhostView) -> Colour:
+        theme = self._ui.theme
+        return mix(theme.panel, theme.muted if ghost.is_human else theme.lane(ghost.lane), 0.38)
+
+    def _curve(self, trace: Trace, colour: Colour) -> _Curve:
+        ui, points = self._ui, self._points(trace.episode, trace.cost)
+        if self._bands:
+            return _Curve(points, mix(ui.theme.panel, colour, 0.45), 1.1)
+        return _Curve(points, colour, 1.1 if len(points) * ui.px(3) > self._plot.width else 1.7)
+
+    def _draw_crosses(self, trace: Trace, curve: _Curve) -> None:
+        """On every failure, or on none where they would bury the curve: its strip has them all."""
+        ui, points = self._ui, curve.points
+        if len(points) <= RECENT:
+            size = 8 if len(points) * ui.px(3) > self._plot.width else 12
+            failed = trace.failed[self._in_view(trace.episode)] > 0
+            ui.scatter(icon("close", ui.px(size), curve.colour, 0, 3.2), points[failed])
+
+    def _draw_badges(self, curves: Sequence[_Curve]) -> None:
+        """At the end of each curve, or as far before it as keeps them apart."""
+        size = self._ui.px(14)
+        placed: list[Point] = []
+        ends = [(*c.points[-1].tolist(), lane) for lane, c in enumerate(curves) if len(c.points)]
+        for x, y, lane in sorted(ends, reverse=True):
+            way = -1 if x > self._plot.x + len(curves) * size else 1
+            while any(math.dist((x, y), other) < size for other in placed):
+                x += way
+            placed.append((x, y))
+            self._ui.badge((x, y), lane, 14)
+
+    def _failing(self) -> list[_Failures]:
+        traces = [(lane.trace, self._ui.theme.lane(lane.index)) for lane in self._frame.lanes]
+        traces += [(ghost.trace, self._faint(ghost)) for ghost in self._ghosts]
+        return [
+            _Failures(trace.episode[shown], trace.failed[shown], colour)
+            for trace, colour in traces
+            if np.count_nonzero(trace.failed[shown := self._in_view(trace.episode)])
+        ]
+
+    def _draw_failures(self, failing: Sequence[_Failures], room: Rect) -> None:
+        """A strip for each curve, filled to the share of the episodes there that failed."""
+        ui, plot = self._ui, self._plot
+        cut(room, "top", min(ui.px(5), room.height // 4))
+        label = Rect(room.x, room.y, plot.x - room.x - ui.px(5), room.height)
+        ui.text(_FAILED, label, TINY, ui.theme.muted, "right")
+        pitch = max(room.height // len(failing), 2)
+        tall = pitch - max(pitch // 5, 1)
+        for episodes, shares, colour in failing:
+            xs = self._x(episodes)
+            half = (xs[1] - xs[0] if len(xs) > 1 else plot.width / (self._last - self._first)) / 2
+            left, right = max(int(xs[0] - half), plot.x), min(int(xs[-1] + half), plot.right)
+            strip = Rect(left, cut(room, "top", pitch).y, right - left, tall)
+            ui.fill(strip, ui.theme.control)
+            draw_shares(ui.surface, strip, xs, shares, colour)
 
     def _draw_optimum(self) -> None:
         """Each agent meets an edit in another episode, so where they differ it is the focus's."""
@@ -237,9 +302,22 @@ class Chart:
         starts, widths = np.column_stack([xs, ys]), np.full(len(xs), 1.3 * ui.scale)
         draw_many(ui.surface, starts, starts + np.array([ui.px(4), 0]), widths, ui.theme.ink)
 
-    def _stroke(self, points: FloatGrid, colour: Colour, width: float) -> None:
-        widths = np.full(len(points[1:]), width * self._ui.scale)
-        draw_many(self._ui.surface, points[:-1], points[1:], widths, colour)
+    def _stroke(self, curves: Sequence[_Curve]) -> None:
+        """In order. Where later ones run along a curve, it is wider, and shows on both sides."""
+        ui, scale = self._ui, max(self._ui.scale, 1)  # any thinner, and colours would run together
+        curves = [curve for curve in curves if len(curve.points)]
+        for index, (points, colour, width) in enumerate(curves):
+            if len(points) == 1:
+                twins = sum(math.dist(points[0], c.points[0]) < 2 for c in curves[index + 1 :])
+                ui.icon("disc", points[0].tolist(), colour, 5 + 3 * _RIM * twins)
+                continue
+            xs, ys, covers = points[:, 0], points[:, 1], np.zeros(len(points) - 1)
+            for later, _, _ in curves[index + 1 :]:
+                gaps = np.interp(xs, later[:, 0], later[:, 1], np.inf, np.inf) - ys
+                is_near = np.abs(gaps) < scale
+                covers += is_near[:-1] & is_near[1:]
+            widths = covers * (2 * _RIM * scale) + width * scale
+            draw_many(ui.surface, points[:-1], points[1:], widths, colour)
 
     def _shade(
         self, episodes: Floats, low: Floats, high: Floats, colour: Colour, alpha: int
@@ -267,10 +345,19 @@ class Chart:
                 <= lane.history.episodes
             ):
                 nearest = np.abs(lane.trace.episode - episode).argmin()
-                facts.append((f"{lane.index + 1}  {lane.title}", number(lane.trace.cost[nearest])))
+                cost, failed = number(lane.trace.cost[nearest]), lane.trace.failed[nearest]
+                if failed:
+                    cost += ", failed" if failed == 1 else f", {number(100 * failed, 2)}% failed"
+                facts.append((f"{lane.index + 1}  {lane.title}", cost))
         if facts:
             ui.fill((round(float(self._x(episode))), plot.y, 1, plot.height), ui.theme.muted)
             ui.card(f"Episode {episode:,}", facts)
+
+
+def _wildness(curve: _Curve) -> float:
+    """How far it climbs and falls for each pixel that it advances."""
+    xs, ys = curve.points[:, 0], curve.points[:, 1]
+    return float(np.abs(ys[1:] - ys[:-1]).sum() / (xs[-1] - xs[0])) if len(xs) > 1 else 0.0
 
 
 def _round_up(value: float, leads: Sequence[float] = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)) -> float:
