@@ -34,6 +34,12 @@ class Teacher:
         return frame.scenario is not self._script or not cue.begins <= frame.clock <= cue.ends
 
     @property
+    def is_asking(self) -> bool:
+        """Whether the slide's question is put to the class, which it is from the pause on."""
+        slide, cue = self.slide, self._cue
+        return bool(slide and slide.question and cue and self._desk.frame.clock >= (cue.ends or 0))
+
+    @property
     def needs_side(self) -> bool:
         """For the reasons of a move, or for a task that is done with a slider."""
         slide = self.slide
@@ -61,7 +67,8 @@ class Teacher:
             self.go(self.index + slides)
 
     def guess(self, option: int) -> None:
-        self.guesses[self.index] = option
+        if self.is_asking:
+            self.guesses[self.index] = option
 
     def go(self, index: int, *, is_turning: bool = True) -> None:
         if not (lesson := self.lesson):

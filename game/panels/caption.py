@@ -10,6 +10,7 @@ from game.ui.widgets import Look, Ui
 from game.workspace import Workspace
 
 _MOST_OF_THE_ROOM = 0.62
+_MARK = 24  # points
 
 
 def _style(ui: Ui, bold: bool = False) -> Style:
@@ -77,8 +78,15 @@ def _draw_verdict(space: Workspace, column: Rect, lesson: Lesson) -> None:
             if guess == asked.answer
             else "Not quite. The answer"
         )
-        _draw_marked(space, column, f"{lead}: {answer}", guess in (None, asked.answer))
-        space.ui.take(column, "top", 4)
+        ui, verdict, words = space.ui, f"{lead}: {answer}", column.copy()
+        style, gap = _style(ui), ui.px(12)
+        width = ui.width(asked.question, style)
+        if width + gap + ui.px(_MARK) + ui.width(verdict, _style(ui, True)) <= words.width:
+            place = cut(cut(words, "left", width + gap), "top", ui.face(style).line)
+            ui.text(asked.question, place, style, ui.theme.muted)
+        _draw_marked(space, words, verdict, guess in (None, asked.answer))
+        column.y = words.y
+        ui.take(column, "top", 4)
 
 
 def _draw_marked(space: Workspace, column: Rect, text: str, good: bool | None) -> None:
@@ -90,19 +98,26 @@ def _draw_marked(space: Workspace, column: Rect, text: str, good: bool | None) -
     }[good]
     ui.icon(icon, (column.x + ui.px(8), column.y + ui.face(_style(ui)).line / 2), colour, 17)
     words = column.copy()
-    ui.take(words, "left", 24)
+    ui.take(words, "left", _MARK)
     ui.paragraph(text, words, _style(ui, True), colour)
     column.y = words.y
 
 
 def _draw_question(space: Workspace, column: Rect, slide: Slide) -> None:
+    """It has its room before it is asked, so that the boards stay put."""
     ui, teacher = space.ui, space.teacher
-    ui.take(column, "top", 6)
-    ui.paragraph(slide.question, column, _style(ui, True))
-    ui.take(column, "top", 6)
-    style = _style(ui)
+    style, bold = _style(ui), _style(ui, True)
+    gap = style.size**2 / 36  # tight where the type is small for want of room
+    ui.rule(ui.take(column, "top", gap), "bottom")
+    ui.take(column, "top", gap)
+    words = cut(column, "top", ui.height(slide.question, column.width, bold))
+    ui.take(column, "top", gap * 0.8)
     widths = [ui.width(option, style) + ui.px(3 * style.size) for option in slide.options]
     places = ui.flow(column, widths, 2 * style.size)
+    if not teacher.is_asking:
+        ui.paragraph("Watch first. A question follows.", words, style, ui.theme.muted)
+        return
+    ui.paragraph(slide.question, words, bold)
     for index, (option, place) in enumerate(zip(slide.options, places, strict=True)):
         theme, is_chosen = ui.theme, teacher.guesses.get(teacher.index) == index
         look: Look = "primary" if is_chosen else "filled"
