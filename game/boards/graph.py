@@ -16,8 +16,9 @@ from engine.worlds import world as ground
 from game.boards.board import FLOOR, FOG, HEAT, WALL, Board, palette, unit
 from game.boards.camera import Bounds, Camera
 from game.boards.heat import HeatScale
+from game.boards.labels import Edges, LabelRoom
 from game.boards.raster import draw_many
-from game.boards.symbols import node, pointer, symbol, token
+from game.boards.symbols import node, pointer, symbol, tag, token
 from game.desk import Desk
 from game.frame import LaneView, Spot
 from game.ui.canvas import SMALL, Point
@@ -28,6 +29,7 @@ from game.ui.widgets import Ui
 
 _MOST_LABELLED_EDGES, _MOST_DISCS = 260, 3500
 _LONGEST_INNER_NAME = 3
+_SMALLEST_TYPE = 8  # pixels
 _A_DIAGRAM, _MOST_STRETCH = 30, 1.6  # so few nodes are no map, and may be drawn wider
 
 
@@ -50,7 +52,6 @@ class GraphBoard(Board[Graph]):
         if desk.carried and desk.carried[0] < world.states:
             self.points[desk.carried[0]] = self.view.to_pixels(desk.carried[1])
         self.labels: list[Label] = []
-        self._taken: list[Rect] = []
 
         x, y = self.points.T
         near = rect.inflate(self.size, self.size)
@@ -112,8 +113,9 @@ class GraphBoard(Board[Graph]):
             self._draw_arrowheads(starts, ends)
         fills = self._draw_nodes(scales)
         if self.is_detailed:
-            self._draw_names(fills)
-            self._draw_costs(starts, ends)
+            room = LabelRoom(self.rect, self._covered(), self.ui.px(2))
+            self._draw_names(fills, room)
+            self._draw_costs(starts, ends, room)
         if self.desk.linking and self.desk.linking[0] < self.world.states:
             state, tip = self.desk.linking[0], self.view.to_pixels(self.desk.linking[1]).tolist()
             self.ui.line(self.theme.accent, self.centre(state), tip, self.ui.px(2))
@@ -209,12 +211,16 @@ class GraphBoard(Board[Graph]):
         self.ui.scatter(symbol("trap", max(round(size * 0.56), 9), theme), traps[:_MOST_DISCS])
         return fills
 
-    def _draw_names(self, fills: np.ndarray) -> None:
+    def _covered(self) -> list[Rect]:
+        """By the nodes, and by the start's flag and the targets' stars."""
+        discs = [(centre, self.size) for centre in self.points[self.nodes].tolist()]
+        targets = np.intersect1d(self.world.targets, self.nodes, assume_unique=True).tolist()
+        ends = [(self.world.start, -1), *((target, 1) for target in targets)]
+        discs += [(self.badge_at(*end), self.badge_size * 0.8) for end in ends]
+        return [Rect(x - size / 2, y - size / 2, size, size) for (x, y), size in discs]
+
+    def _draw_names(self, fills: np.ndarray, room: LabelRoom) -> None:
         ui, world, size = self.ui, self.world, self.size
-        self._taken = [
-            Rect(x - size / 2, y - size / 2, size, size)
-            for x, y in self.points[self.nodes].tolist()
-        ]
         heat, own = self.lane.first(Heat), {state for _, state in self.lane.own_settings}
         inner = Face(round(size * 0.42), True)
         for state, fill in zip(self.nodes.tolist(), fills.tolist(), strict=True):
@@ -233,45 +239,39 @@ class GraphBoard(Board[Graph]):
                 text, down = " · ".join(words), size / 2 + ui.px(9)
                 across = (size + ui.width(text, SMALL)) / 2 + ui.px(5)
                 places = (x, y + down), (x, y - down), (x + across, y), (x - across, y)
-                self._label(text, places, self.theme.ink, None)
+                face = self._face(12)
+                box = ui.width(text, face) + round(face.pixels * 0.4), face.line
+                if rect := room.take_first(box, places):
+                    self._label(text, rect, face, None)
 
-    def _draw_costs(self, starts: FloatGrid, ends: FloatGrid) -> None:
+    def _draw_costs(self, starts: FloatGrid, ends: FloatGrid, room: LabelRoom) -> None:
         world, ui, spot = self.world, self.ui, self.desk.spot
         tried = self.lane.tried if self.blind else None
         known = None if tried is None else np.bincount(world.edge_of, tried, len(world.tails))
-        roomy = np.hypot(*(ends - starts).T) > self.size + ui.px(28)
-        for edge, start, end in zip(
-            self.edges[roomy].tolist(), starts[roomy], ends[roomy], strict=True
-        ):
+        action = spot.action if spot else None
+        lit = world.edge_of[action] if action is not None and action < world.actions else None
+        nodes = np.column_stack([world.tails[self.edges], world.heads[self.edges]])
+        lines, lengths = Edges(starts, ends, nodes), np.hypot(*(ends - starts).T)
+        usual, share = self._face(14), 0.36 if world.directed else 0.5
+        smaller = (round(usual.pixels * part) for part in (0.8, 0.65, 0.5))
+        faces = [usual, *(Face(pixels) for pixels in smaller if pixels >= _SMALLEST_TYPE)]
+        order = lengths.argsort(kind="stable")  # the shortest have the fewest places
+        for index in order[lengths[order] > self.size + 1.5 * faces[-1].pixels].tolist():
+            edge = self.edges[index]
             text = number(world.costs[edge], 4) if known is None or known[edge] else "?"
-            shares = (0.36, 0.28, 0.45) if world.directed else (0.5, 0.38, 0.62, 0.28, 0.72)
-            action = self._action_of(edge)
-            lit = (
-                spot
-                and spot.action is not None
-                and spot.action < world.actions
-                and world.edge_of[spot.action] == edge
-            )
-            places = [(start + (end - start) * share).tolist() for share in shares]
-            border = self.theme.accent if lit else self.theme.edge
-            if rect := self._label(text, places, self.theme.ink, border):
-                self.labels.append(Label(rect, action))
+            border = self.theme.accent if edge == lit else self.theme.edge
+            for face in faces:
+                box = ui.width(text, face) + round(face.pixels * 0.8), round(face.pixels * 1.3)
+                if rect := room.take_on_edge(box, lines, index, share):
+                    self._label(text, rect, face, border)
+                    self.labels.append(Label(rect, self._action_of(edge)))
+                    break
 
-    def _label(
-        self, text: str, places: Sequence[Sequence[float]], ink: Colour, border: Colour | None
-    ) -> Rect | None:
-        """Write in the first place that is free, if any is."""
-        ui = self.ui
-        face = Face(round(min(max(self.size * 0.38, ui.px(10)), ui.px(14 if border else 12))))
-        rect = Rect(0, 0, ui.width(text, face) + face.pixels * (0.9 if border else 0.4), face.line)
-        for x, y in places:
-            rect.center = round(x), round(y)
-            if rect.collidelist(self._taken) < 0 and self.rect.contains(rect):
-                ui.box(rect, self.theme.panel, 5, border)
-                ui.text(text, rect, face, ink, "centre")
-                self._taken.append(rect)
-                return rect
-        return None
+    def _face(self, largest: float) -> Face:
+        return Face(round(min(max(self.size * 0.38, self.ui.px(10)), self.ui.px(largest))))
+
+    def _label(self, text: str, rect: Rect, face: Face, border: Colour | None) -> None:
+        self.ui.surface.blit(tag(text, rect.size, face, border, self.theme, self.ui.scale), rect)
 
     def _draw_marks(self) -> None:
         world, size = self.world, max(round(self.size * 0.44), 7)

@@ -4,6 +4,7 @@ import functools
 
 import pygame
 
+from game.ui.canvas import Canvas
 from game.ui.fonts import Face, rendered
 from game.ui.icons import icon
 from game.ui.theme import Colour, Theme, mix
@@ -52,6 +53,18 @@ def token(size: int, colour: Colour, rim: Colour, text: str) -> pygame.Surface:
 def node(size: int, colour: Colour, rim: Colour) -> pygame.Surface:
     inner = size - 2 * max(round(size / 24), 1)
     return _stacked(icon("disc", size, rim), icon("disc", inner, colour))
+
+
+@functools.lru_cache(maxsize=2048)
+def tag(
+    text: str, size: tuple[int, int], face: Face, border: Colour | None, theme: Theme, scale: float
+) -> pygame.Surface:
+    """A label of a graph."""
+    canvas = Canvas(pygame.Surface(size, pygame.SRCALPHA), theme, scale)
+    rect = canvas.surface.get_rect()
+    canvas.box(rect, theme.panel, min(5, face.pixels / scale / 2.5), border)
+    canvas.text(text, rect, face, theme.ink, "centre")
+    return canvas.surface
 
 
 def pointer(size: int, colour: Colour, degrees: float) -> pygame.Surface:
