@@ -16,6 +16,7 @@ class Heat(NamedTuple):
     values: Floats
     logarithmic: bool = False
     is_cost: bool = False  # so less is better
+    is_neutral: bool = False  # so neither end is better, as with a count of visits
 
 
 class Regions(NamedTuple):
@@ -57,7 +58,7 @@ class Marks(NamedTuple):
 
 
 class Fog(NamedTuple):
-    """The states that the agent has never been in."""
+    """The states that the agent has never stepped into."""
 
     label: str
     hidden: Flags

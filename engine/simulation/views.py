@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,12 +22,12 @@ from engine.agents.insight import (
     overlays_of,
 )
 from engine.agents.learner import Learner
-from engine.compiled import Counts
+from engine.compiled import Counts, Ints
 from engine.memory import NONE
 from engine.readable import number
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
-from engine.worlds.world import FREE
+from engine.worlds.world import FREE, World
 
 TRUE_ROUTE = "a truly cheapest route"
 
@@ -50,7 +52,8 @@ class Views:
     def visits(self) -> Heat:
         world = self.run.world
         visits = np.bincount(world.dynamics.origin, self.crossings(), world.states)
-        return Heat("visits", np.where(visits > 0, visits, np.nan), logarithmic=True)
+        counts = np.where(visits > 0, visits, np.nan)
+        return Heat("visits", counts, logarithmic=True, is_neutral=True)
 
     @overlay("Traffic", "graph")
     def traffic(self) -> Flow:
@@ -63,7 +66,22 @@ class Views:
     def fog(self) -> Fog:
         hidden = ~self.run.walk.seen
         hidden[self.run.world.start] = False
+        if self.run.world.trap_restarts:  # it never stands in such a trap
+            hidden[self._stepped_into()] = False
         return Fog("not yet seen", hidden)
+
+    def _stepped_into(self) -> Ints:
+        """The states that its moves have entered, even if it was sent back from them."""
+        world, witness = self.run.world, self.run.witness
+        landings, now = _landings(world), world.dynamics
+        entered = landings[self.run.walk.traffic > 0]
+        if witness is None:
+            return entered
+        # A fall from the start ends where it began, like a bump, but costs more.
+        was_no_bump = (witness.successor != now.origin) | (witness.cost > world.listed_cost)
+        is_unchanged = (witness.successor == now.successor) & (witness.cost == now.cost)
+        earlier = np.where(was_no_bump, world.heading, np.where(is_unchanged, landings, now.origin))
+        return np.concatenate([entered, earlier[witness.earlier_traffic > 0]])
 
     @overlay("Stale beliefs", "maze", "graph")
     def stale_beliefs(self) -> Marks:
@@ -116,3 +134,9 @@ class Views:
                     yield f"{kind} {world.action_name(way)}", number(layer.crossings[way])
                 elif isinstance(layer, Marks) and layer.actions[way]:
                     yield f"{layer.label}: {world.action_name(way)}", ""
+
+
+@lru_cache(maxsize=4)
+def _landings(world: World) -> Ints:
+    """For each action, where it leads before any trap sends the agent back."""
+    return replace(world, trap_restarts=False).dynamics.successor

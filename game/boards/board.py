@@ -33,6 +33,7 @@ from game.ui.widgets import Ui
 Layout = TypeVar("Layout", bound=World)
 GLIDE = 0.16  # seconds that a slow move takes
 _GLIDES_UP_TO = 20  # steps a second
+_ROOM_ON_A_DISC = 0.72  # of its width, inside the rim
 _QUARTERS = np.arange(4).reshape(4, 1, 1) / 4
 
 # A state's fill is an index into `Board.palette`.
@@ -144,6 +145,8 @@ class Board(ABC, Generic[Layout]):
         self.ui.stamp(image, (x + shift[0], y + shift[1]))
         if text:
             face = Face(min(round(size * 0.28), self.ui.px(20)), True)
+            while face.pixels > 1 and self.ui.width(text, face) > size * _ROOM_ON_A_DISC:
+                face = Face(face.pixels - 1, True)
             self.write(text, (x + shift[0], y + shift[1]), face, self.theme.panel)
 
     def ring(self, state: int, size: float, colour: Colour) -> None:

@@ -23,7 +23,7 @@ from game.ui.icons import icon
 from game.ui.theme import Colour
 from game.ui.widgets import Ui
 
-_ROW, _GAP, _KEY, _RAMP = 20, 14, 20, 140  # points
+_ROW, _GAP, _KEY, _RAMP, _BETTER = 20, 14, 20, 150, 42  # points
 
 
 class Entry(NamedTuple):
@@ -65,10 +65,7 @@ class Legend:
     def draw(self, room: Rect, top: int) -> None:
         choices = self._choices(room)
         shown = choices[min(self._focus, len(choices) - 1)]
-        ranges = {
-            label: (number(scale.low, 2), number(scale.high, 2), scale.low == scale.high)
-            for label, scale in self._scales.items()
-        }
+        ranges = {label: _ends(scale) for label, scale in self._scales.items()}
         looks = [entry.label for entry in shown.entries], ranges, self._colours, self._focus
         rect = Rect(room.x, top, room.width, room.height)
         self._ui.steady("legend", rect, looks, partial(self._draw, shown))
@@ -104,7 +101,9 @@ class Legend:
         ui, theme = self._ui, self._ui.theme
         match layer:
             case Heat():
-                yield Entry(layer.label, partial(self._ramp, self._scales[layer.label]), _RAMP)
+                scale = self._scales[layer.label]
+                width = _RAMP + _BETTER * (not scale.is_neutral)
+                yield Entry(layer.label, partial(self._ramp, scale), width)
             case Regions():
                 for index, label in enumerate(layer.labels[:3]):
                     yield Entry(label, partial(self._swatch, theme.regions[index], index == 2))
@@ -157,19 +156,25 @@ class Legend:
     def _ramp(self, scale: HeatScale, rect: Rect) -> None:
         ui, colours = self._ui, heat_colours(self._ui.theme)
         ui.take(rect, "left", 6)
-        if scale.low == scale.high:
-            ui.text(
-                f"only {number(scale.low, 2)} so far" if scale.low else "none yet",
-                rect,
-                SMALL,
-                ui.theme.muted,
-            )
-            return
-        cut(rect, "left", ui.text(number(scale.low, 2), rect, SMALL, ui.theme.muted))
-        rect.width -= ui.text(number(scale.high, 2), rect, SMALL, ui.theme.muted, "right")
-        bar = ui.inset(rect, 4, 5)
-        for x in range(0, bar.width, 2):
-            ui.fill((bar.x + x, bar.y, 2, bar.height), colours[x * SHADES // bar.width])
+        left, right = _ends(scale)
+        if right and not scale.is_neutral:
+            ui.text("better", ui.take(rect, "right", _BETTER), SMALL, ui.theme.muted, "right")
+        cut(rect, "left", ui.text(left, rect, SMALL, ui.theme.muted))
+        if right:
+            rect.width -= ui.text(right, rect, SMALL, ui.theme.muted, "right")
+            bar = ui.inset(rect, 4, 5)
+            for x in range(0, bar.width, 2):
+                shade = scale.ramp[x * SHADES // bar.width]
+                ui.fill((bar.x + x, bar.y, 2, bar.height), colours[shade])
+
+
+def _ends(scale: HeatScale) -> tuple[str, str]:
+    """What to write on each side of its ramp; the second is empty if it needs no ramp."""
+    if scale.low == scale.high:
+        return f"only {number(scale.low, 2)} so far" if scale.low else "none yet", ""
+    low = "≤" * scale.has_lower + number(scale.low, 2)
+    high = "≥" * scale.has_higher + number(scale.high, 2)
+    return (high, low) if scale.is_cost else (low, high)
 
 
 @functools.lru_cache(maxsize=32)
