@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from engine.agents.insight import Heat
 from engine.compiled import Floats
+from game.frame import LaneView
 from game.ui.theme import Colour, Theme, mix
 
 SHADES = 112  # of each ramp
 _VIRIDIS = "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725"
 _ROSE = 214, 64, 132
+_UNIT_OF_A_VALUE = "reward", "gamma"  # the settings that say what a value measures
 _SAMPLE = 1000  # values, from which the quartiles are taken
 _FENCE = 2  # an outlier is so many interquartile ranges beyond a quartile
 
@@ -44,15 +46,22 @@ class HeatScale(NamedTuple):
         return (shares * (SHADES - 1)).astype(np.uint8) + np.uint8(self.ramp.start)
 
 
-def heat_scales(heats: Iterable[Heat]) -> dict[str, HeatScale]:
-    """By label, so that boards which show the same thing share a scale."""
-    found: dict[str, list[Heat]] = {}
-    for heat in heats:
-        found.setdefault(heat.label, []).append(heat)
-    return {label: _scale(alike) for label, alike in found.items()}
+def heat_scales(lanes: Sequence[LaneView]) -> list[dict[str, HeatScale]]:
+    """For each board, by label. Boards that measure the same thing share one scale."""
+    found: dict[tuple[object, ...], dict[int, Heat]] = {}
+    for lane in lanes:
+        for heat in lane.all(Heat):
+            unit = () if heat.is_neutral else map(lane.spec.settings.get, _UNIT_OF_A_VALUE)
+            found.setdefault((heat.label, *unit), {})[lane.index] = heat
+    scales: list[dict[str, HeatScale]] = [{} for _ in lanes]
+    for alike in found.values():
+        scale = shared_scale(list(alike.values()))
+        for index, heat in alike.items():
+            scales[index][heat.label] = scale
+    return scales
 
 
-def _scale(heats: Sequence[Heat]) -> HeatScale:
+def shared_scale(heats: Sequence[Heat]) -> HeatScale:
     values = np.concatenate([heat.values for heat in heats])
     logarithmic = all(heat.logarithmic for heat in heats)
     values = values[np.isfinite(values) & ((values > 0) | (not logarithmic))]

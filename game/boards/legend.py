@@ -38,7 +38,7 @@ class _Entries(NamedTuple):
 
 
 class Legend:
-    def __init__(self, ui: Ui, desk: Desk, scales: Mapping[str, HeatScale]) -> None:
+    def __init__(self, ui: Ui, desk: Desk, scales: Sequence[Mapping[str, HeatScale]]) -> None:
         self._ui, self._scales, lanes = ui, scales, desk.frame.lanes
         self._colours = [ui.theme.lane(lane.index) for lane in lanes]
         entries = [Entry(name, partial(self._symbol, name)) for name in ("start", "target")]
@@ -54,7 +54,10 @@ class Legend:
                 Entry("to come", partial(self._stamp, icon("clock", ui.px(15), ui.theme.accent)))
             )
         self._common, self._focus = entries, desk.lane.index
-        self._own = [[each for layer in x.layers for each in self._entries(layer)] for x in lanes]
+        self._own = [
+            [each for layer in lane.layers for each in self._entries(layer, lane.index)]
+            for lane in lanes
+        ]
         self._all = self._measured(*chain(*self._own))
 
     def height(self, room: Rect) -> int:
@@ -65,7 +68,7 @@ class Legend:
     def draw(self, room: Rect, top: int) -> None:
         choices = self._choices(room)
         shown = choices[min(self._focus, len(choices) - 1)]
-        ranges = {label: _ends(scale) for label, scale in self._scales.items()}
+        ranges = [_ends(scale) for own in self._scales for scale in own.values()]
         looks = [entry.label for entry in shown.entries], ranges, self._colours, self._focus
         rect = Rect(room.x, top, room.width, room.height)
         self._ui.steady("legend", rect, looks, partial(self._draw, shown))
@@ -97,13 +100,11 @@ class Legend:
                 entry.draw_key(ui.take(place, side, entry.key_width))
                 ui.text(entry.label, place, SMALL, ui.theme.muted)
 
-    def _entries(self, layer: Layer) -> Iterator[Entry]:
+    def _entries(self, layer: Layer, lane: int) -> Iterator[Entry]:
         ui, theme = self._ui, self._ui.theme
         match layer:
             case Heat():
-                scale = self._scales[layer.label]
-                width = _RAMP + _BETTER * (not scale.is_neutral)
-                yield Entry(layer.label, partial(self._ramp, scale), width)
+                yield self._heat(layer.label, self._scales[lane][layer.label])
             case Regions():
                 for index, label in enumerate(layer.labels[:3]):
                     yield Entry(label, partial(self._swatch, theme.regions[index], index == 2))
@@ -122,6 +123,13 @@ class Legend:
                 yield Entry(layer.label, self._dots)
             case Chain():
                 yield Entry(layer.label, partial(self._bar, self._colours, 3))
+
+    def _heat(self, label: str, scale: HeatScale) -> Entry:
+        """It names its agents, if others have the same label on another scale."""
+        uses = {n: own[label] is scale for n, own in enumerate(self._scales, 1) if label in own}
+        if not all(uses.values()):
+            label += f" ({', '.join(str(n) for n in uses if uses[n])})"
+        return Entry(label, partial(self._ramp, scale), _RAMP + _BETTER * (not scale.is_neutral))
 
     def _key(self, rect: Rect, height: float = 14) -> Rect:
         key = Rect(rect.x, 0, self._ui.px(14), self._ui.px(height))

@@ -54,7 +54,7 @@ def _lay_bars(
             if total > 0:
                 height = max(int(tall * total / merged + 0.5), (tall + 3) // 4)
                 line = lines[count]
-                line[0], line[2], line[4] = left, end - 1, height
+                line[0], line[2], line[4] = left, max(end - 1, left + 1), height
                 line[1] = line[3] = bottom - height / 2
                 count += 1
             left, total, merged = end, 0.0, 0

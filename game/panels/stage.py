@@ -7,7 +7,6 @@ from typing import cast
 from pygame import Rect
 
 from engine import Graph, Maze, World
-from engine.agents.insight import Heat
 from engine.worlds import world as ground
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
@@ -32,7 +31,7 @@ class Stage:
     def __init__(self, space: Workspace) -> None:
         self._space, self._ui, self._desk = space, space.ui, space.desk
         lanes = self._desk.frame.lanes
-        self._scales = heat_scales(heat for lane in lanes for heat in lane.all(Heat))
+        self._scales = heat_scales(lanes)
         self._legend = Legend(self._ui, self._desk, self._scales)
         world = lanes[0].world
         self._maze = world if isinstance(world, Maze) else None
@@ -159,7 +158,7 @@ class Stage:
             f"board {lane.index}", rect, press=press, wheel=partial(_turn_wheel, board)
         )
         with ui.clipped(rect):
-            board.draw(self._scales)
+            board.draw(self._scales[lane.index])
             spot = board.spot_at(ui.input.pointer) if hovered else None
             if (
                 desk.selected is not None

@@ -1,5 +1,6 @@
 """What the boards show: colours, fog, labels and the agent's number."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,12 +10,13 @@ import pytest
 import engine
 from engine.agents.insight import Fog, Heat
 from engine.simulation.views import Views
-from game.boards.heat import SHADES, heat_scales
+from game.boards.board import HEAT
+from game.boards.heat import SHADES, heat_scales, shared_scale
 from game.boards.legend import _ends
 
 
 def scale_of(values, **kind):
-    return heat_scales([Heat("x", np.array(values, float), **kind)])["x"]
+    return shared_scale([Heat("x", np.array(values, float), **kind)])
 
 
 def test_the_cell_by_the_target_is_yellow_for_a_value_and_for_a_cost(window, tmp_path):
@@ -29,6 +31,16 @@ def test_the_cell_by_the_target_is_yellow_for_a_value_and_for_a_cost(window, tmp
         )
         assert min(red, green) > blue + 40
         assert far_green < far_red < red
+
+
+def test_values_in_other_units_do_not_flatten_a_board(window):
+    agents = ["q:reward=cost,gamma=1", "ql:alpha=0.5", "ql:alpha=1"]
+    lab = window("empty@6x6", agents)
+    lab.run_to(20_000)
+    costs, first, second = (each["max Q"] for each in heat_scales(lab.frame.lanes))
+    assert first is second
+    assert costs.high < 0 < first.low
+    assert all(np.ptp(board._fills[board._fills >= HEAT]) > SHADES / 3 for board in lab.desk.boards)
 
 
 def test_the_legend_puts_the_better_end_last_and_a_count_has_other_colours():
@@ -131,3 +143,12 @@ def test_a_long_value_stays_inside_the_agents_disc(window):
     radius = pygame.Vector2(board.size * 0.74 * 0.385, 0)  # just inside the rim
     edge = [radius.rotate(turn) + board.centre(board.lane.state) for turn in range(360)]
     assert {lab.ui.surface.get_at(at)[:3] for at in edge} == {board.colour}
+
+
+def test_a_trap_that_restarts_is_seen_on_a_graph_too():
+    edges = [("s", "pit", 1), ("s", "t", 1), ("pit", "beyond", 1)]
+    world = replace(engine.Graph.from_edges(edges, start="s", targets=["t"]), trap_restarts=True)
+    run = engine.Run(world, "random")
+    run.edit(trap=["pit"])
+    run.play(20)
+    assert np.flatnonzero(Views(run).fog().hidden).tolist() == [world.state("beyond")]
