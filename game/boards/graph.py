@@ -29,6 +29,7 @@ from game.ui.widgets import Ui
 
 _MOST_LABELLED_EDGES, _MOST_DISCS = 260, 3500
 _LONGEST_INNER_NAME = 3
+_INNER_TYPE = 0.42  # of a node's size
 _SMALLEST_TYPE = 8  # pixels
 _A_DIAGRAM, _MOST_STRETCH = 30, 1.6  # so few nodes are no map, and may be drawn wider
 
@@ -114,8 +115,11 @@ class GraphBoard(Board[Graph]):
         fills = self._draw_nodes(scales)
         if self.is_detailed:
             room = LabelRoom(self.rect, self._covered(), self.ui.px(2))
-            self._draw_names(fills, room)
+            # A name has the first claim on the room, and then a cost, and then a node's number.
+            is_short = np.array([self._bears_name(state) for state in self.nodes.tolist()], bool)
+            self._draw_names(self.nodes[~is_short], fills[~is_short], room)
             self._draw_costs(starts, ends, room)
+            self._draw_names(self.nodes[is_short], fills[is_short], room)
         if self.desk.linking and self.desk.linking[0] < self.world.states:
             state, tip = self.desk.linking[0], self.view.to_pixels(self.desk.linking[1]).tolist()
             self.ui.line(self.theme.accent, self.centre(state), tip, self.ui.px(2))
@@ -219,13 +223,17 @@ class GraphBoard(Board[Graph]):
         discs += [(self.badge_at(*end), self.badge_size * 0.8) for end in ends]
         return [Rect(x - size / 2, y - size / 2, size, size) for (x, y), size in discs]
 
-    def _draw_names(self, fills: np.ndarray, room: LabelRoom) -> None:
+    def _bears_name(self, state: int) -> bool:
+        is_legible = round(self.size * _INNER_TYPE) >= _SMALLEST_TYPE
+        return is_legible and len(self.world.names[state]) <= _LONGEST_INNER_NAME
+
+    def _draw_names(self, nodes: np.ndarray, fills: np.ndarray, room: LabelRoom) -> None:
         ui, world, size = self.ui, self.world, self.size
         heat, own = self.lane.first(Heat), {state for _, state in self.lane.own_settings}
-        inner = Face(round(size * 0.42), True)
-        for state, fill in zip(self.nodes.tolist(), fills.tolist(), strict=True):
+        inner = Face(round(size * _INNER_TYPE), True)
+        for state, fill in zip(nodes.tolist(), fills.tolist(), strict=True):
             name, (x, y) = world.names[state], self.points[state].tolist()
-            is_inside = len(name) <= _LONGEST_INNER_NAME and inner.pixels >= 8
+            is_inside = self._bears_name(state)
             if is_inside:
                 self.write(name, (x, y), inner, self.theme.ink_on(palette(self.theme)[fill]))
             words = [] if is_inside else [fitted(name, ui.face(SMALL), ui.px(130))]
@@ -238,7 +246,8 @@ class GraphBoard(Board[Graph]):
             if words:
                 text, down = " · ".join(words), size / 2 + ui.px(9)
                 across = (size + ui.width(text, SMALL)) / 2 + ui.px(5)
-                places = (x, y + down), (x, y - down), (x + across, y), (x - across, y)
+                places = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
+                places += [(x + a * across / 2, y + d * down) for d in (1, -1) for a in (1, -1)]
                 face = self._face(12)
                 box = ui.width(text, face) + round(face.pixels * 0.4), face.line
                 if rect := room.take_first(box, places):

@@ -129,7 +129,13 @@ def test_every_cost_is_on_its_own_edge_alone(window, size, text_scale):
     assert not any(
         a.rect.inflate(2, 2).colliderect(b.rect) for a, b in combinations(board.labels, 2)
     )
-    assert len(board.labels) >= (len(ends) if size[1] / text_scale >= 700 else 10)
+    assert len(board.labels) == len(ends)
+
+
+def test_the_values_of_nodes_push_no_cost_off_a_small_board(window):
+    lab = window("graph", ["sfw", "ql", "entropy", "qlm"])
+    lab.run_to(300)
+    assert [len(board.labels) for board in lab.desk.boards] == [27] * 4
 
 
 def test_a_long_value_stays_inside_the_agents_disc(window):
