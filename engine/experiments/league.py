@@ -68,10 +68,7 @@ class League:
             Standing(
                 agent,
                 means[agent],
-                {
-                    name: paired_difference(own, samples[leader][name] if leader else math.nan)
-                    for name, own in samples[agent].items()
-                },
+                _differences(samples[agent], samples[leader] if leader else {}),
                 means[agent]["ends_on_cheapest"].mean,
                 agent == leader,
             )
@@ -88,8 +85,19 @@ def _samples(scores: list[Score]) -> dict[str, Floats]:
 
 
 def _means(samples: dict[str, Floats]) -> dict[str, Estimate]:
-    means = {name: mean(values) for name, values in samples.items()}
+    # A run that never recovers is rare, and may outweigh all the others.
+    possible = {"recovery": (1, samples["worst_recovery"].max())}
+    means = {name: mean(values, possible.get(name, ())) for name, values in samples.items()}
     return {name: each._replace(low=0.0) if each.low < 0 else each for name, each in means.items()}
+
+
+def _differences(own: dict[str, Floats], leaders: dict[str, Floats]) -> dict[str, Estimate]:
+    widest = 0 if own is leaders else own["worst_recovery"].max() - 1
+    possible = {"recovery": (-widest, widest)}
+    return {
+        name: paired_difference(values, leaders.get(name, math.nan), possible.get(name, ()))
+        for name, values in own.items()
+    }
 
 
 def play_league(

@@ -55,8 +55,8 @@ def scores_from_child(
     try:
         for _ in range(len(families) * worlds):
             answer(_SET_UP_SECONDS)
-            waste, arrival, recovery, cheapest, arrivals = answer(time_limit)
-            yield Score(waste, arrival, recovery, bool(cheapest), int(arrivals))
+            waste, arrival, recovery, cheapest, arrivals, worst = answer(time_limit)
+            yield Score(waste, arrival, recovery, bool(cheapest), int(arrivals), worst)
     finally:
         child.kill()
         child.wait()

@@ -76,7 +76,7 @@ def report(league: League) -> Report:
     runs = (
         (
             *(family, world, agent, score.waste, score.arrival, score.recovery),
-            *(int(score.ends_on_cheapest), score.arrivals),
+            *(int(score.ends_on_cheapest), score.arrivals, score.worst_recovery),
             waste_per_arrival(score.waste, score.arrivals),
         )
         for (family, agent), scores in league.scores.items()

@@ -19,6 +19,7 @@ class Score(NamedTuple):
     recovery: float  # in episodes: from each change, or in a still world from birth
     ends_on_cheapest: bool
     arrivals: int
+    worst_recovery: float  # that of an agent that never recovers
 
 
 def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Score:
@@ -33,8 +34,9 @@ def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Sco
         raise InputError(run.agent.fault or f"it stopped acting in episode {run.finished + 1}")
     episodes = np.concatenate(batches)
     parts = stretches(episodes)
+    parts = parts[1:] or parts
     # An agent that does not recover is charged all the episodes that it had.
-    recoveries = [recovery_time(part) or len(part) for part in parts[1:] or parts]
+    recoveries = [recovery_time(part) or len(part) for part in parts]
     arrived = episodes["outcome"] == TARGET
     return Score(
         float(episodes["waste"].sum()),
@@ -42,4 +44,5 @@ def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Sco
         fmean(recoveries),
         ends_on_cheapest(episodes),
         int(arrived.sum()),
+        fmean(map(len, parts)),
     )

@@ -6,7 +6,7 @@ There is no interval, and the bounds are NaN, where the samples are too few or a
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,21 +37,27 @@ class Estimate(NamedTuple):
         return f"{self.mean:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
 
-def mean(samples: ArrayLike) -> Estimate:
-    """Of independent samples. If one is NaN or None there is no mean: no failure is left out."""
+def mean(samples: ArrayLike, possible: Sequence[float] = ()) -> Estimate:
+    """Of independent samples. If one is NaN or None there is no mean: no failure is left out.
+
+    The interval also allows for the `possible` extremes, though no sample came near them.
+    """
     values = np.asarray(samples, np.float64).ravel()
     if not (count := len(values)) or not np.isfinite(values).all():
         return Estimate(sum(values.tolist()) if count else math.nan, math.nan, math.nan, count)
     centre = values.mean(keepdims=True)
-    extremes = values.min(keepdims=True), values.max(keepdims=True)
+    every = np.append(values, possible)
+    extremes = every.min(keepdims=True), every.max(keepdims=True)
     low, high = _bounds(np.array([count]), centre, count * values.var(keepdims=True), *extremes)
     return Estimate(centre.item(), low.item(), high.item(), count)
 
 
-def paired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
+def paired_difference(
+    first: ArrayLike, second: ArrayLike, possible: Sequence[float] = ()
+) -> Estimate:
     """The mean of first less second, where the two share their worlds and seeds."""
     with np.errstate(invalid="ignore"):  # two infinities have no difference
-        return mean(np.asarray(first, np.float64) - np.asarray(second, np.float64))
+        return mean(np.asarray(first, np.float64) - np.asarray(second, np.float64), possible)
 
 
 def ratio_samples(ratio: float, above: Floats, below: Floats) -> Floats:

@@ -11,7 +11,7 @@ from engine import Batch, load
 from engine.agents.agent import Told
 from engine.experiments.league import League
 from engine.experiments.league_families import LEAGUE_FAMILIES
-from engine.experiments.league_scores import score
+from engine.experiments.league_scores import Score, score
 from engine.experiments.statistics import RunningMeans, mean, proportion
 from engine.experiments.summary import LearningCurves
 
@@ -110,6 +110,16 @@ def test_the_leagues_means_and_differences(family):
         for index, measure in enumerate(measures):
             bounds = found[:, index, :, 1:3].swapaxes(1, 2)
             assert coverage(f"{family}, {measure}, {size} worlds", bounds, truth[index]) >= LEAST
+
+
+def test_recovery_where_a_rare_run_never_recovers():
+    scores = [Score(1, 1, 7500 if run == 0 else 100 + run, True, 1, 7500) for run in range(100)]
+    bounds = []
+    for chosen in samples(np.arange(100), 20, 100):
+        rows = {("drop", "a"): [scores[at] for at in chosen]}
+        (row,) = League(("drop",), 20, rows, {}, {"a": Told.NOTHING}, {}).standings("drop")
+        bounds.append(row.means["recovery"][1:3])
+    assert coverage("rare failures", bounds, np.mean([run.recovery for run in scores])) >= LEAST
 
 
 @pytest.mark.parametrize("count", [5, 40, 975])
