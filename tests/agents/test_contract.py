@@ -20,6 +20,11 @@ VARIANTS = [
     "q:selection=ucb,reward=goal,gamma=0.9,optimism=1",
     "expected-sarsa:selection=softmax,temperature=0.5,decay=0.05",
     "sarsa-lambda:selection=ucb,trace=1",
+    "scout:headings=no",
+    "scout:budget=1,suspicion=1000",
+    "entropy:period=3",
+    "planner:discount=0.7,dial=origin",
+    "planner:method=from-zero,sweeps=3",
 ]
 EXAMPLE = pytest.param(str(ASSETS / "agents" / "my_agent.py"), id="my_agent.py")
 LEARNING = [name for name in AGENTS if name not in ("human", "random")]
