@@ -27,6 +27,7 @@ from engine.planning.frontier import Frontier
 from engine.planning.routes import BUMPED_GROUND, FRESH_GROUND, TRAPS, WALLS, Navigator, survey
 from engine.planning.shortest import search_to_target
 from engine.worlds.dynamics import ONGOING, TARGET, TIMEOUT
+from engine.worlds.graph import Graph
 from engine.worlds.world import World
 
 HOMING, SEARCHING, TESTING = range(3)
@@ -76,10 +77,12 @@ class Scout(Agent):
 
     def brief(self, world: World, known: Ints) -> None:
         self.heading = world.heading  # held for the switch; unread while that is off
+        self.directed = isinstance(world, Graph) and world.directed
         super().brief(world, known)
 
     def briefed(self) -> None:
         heading = self.heading if self.headings else None
+        self.beliefs.one_way = bool(self.headings) and self.directed
         self.beliefs.shape(self.first, self.origin, heading, self.offered)
         self.navigator.chain_length = self.next_weighing = 0
         self.purpose, self.doubts.action = HOMING, NONE
@@ -130,12 +133,23 @@ class Scout(Agent):
                 return
             self.dare += 1
             if self.dare > TRAPS:  # all was in vain, so all is in doubt again
+                if beliefs.one_way and navigator.frontier.distance[self.start] == np.inf:
+                    self._stray(state)  # but not what lies behind it, or it would end up here again
+                    return
                 beliefs.now += 1
                 self.searching_since, self.dare = beliefs.now, FRESH_GROUND
         navigator.chain_length = 1  # no move leads anywhere
         for action in range(self.first[state], self.first[state + 1]):
             if self.offered[action]:
                 navigator.chain[0] = action
+
+    def _stray(self, state: int) -> None:
+        """Plan one move, at random."""
+        self.navigator.chain_length, self.dare, count = 1, FRESH_GROUND, 0
+        for action in range(self.first[state], self.first[state + 1]):
+            count += int(self.offered[action])
+            if self.offered[action] and self.dice.below(count) == 0:
+                self.navigator.chain[0] = action
 
     def _weigh(self, start: int) -> bool:
         """Weigh its doubts, if that is due and the planned route holds nothing left to try."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.compiled import Codes, Compiled, Counts, Flags, Floats, Ints, entry, inline
 from engine.memory import NONE, Memory, per_action, per_state
-from engine.worlds.dynamics import ONGOING, TRAP
+from engine.worlds.dynamics import ONGOING, TARGET, TRAP
 
 # What is believed of a move. A FACING one is untried, and the move back was blocked.
 UNTRIED, OPEN, BLOCKED, FACING, ABSENT = range(5)
@@ -47,6 +47,7 @@ class Beliefs(Memory):
     cost_unit: float = 1.0
     on_grid: bool = False  # so walls block both ways, and no move is cheaper than a typical one
     has_headings: bool = False
+    one_way: bool = False  # the moves that it is told of may have no way back
     now: int = 0  # in episodes
 
     aim: Ints = per_action(NONE)  # where a move leads if nothing is in the way
@@ -128,6 +129,16 @@ class Beliefs(Memory):
     @inline
     def is_trap(self, state: int) -> bool:
         return bool(state != NONE and self.ending[state] == TRAP)
+
+    @inline
+    def is_goal(self, state: int) -> bool:
+        """Whether to plan as if `state` were a target.
+
+        Doubts look for a second target by detours, which need a way back to the first. Where
+        there may be none, it hopes for a target in each state that it has not met.
+        """
+        ending = self.ending[state]
+        return bool(ending == TARGET or (self.one_way and ending == NONE))
 
     @inline
     def is_walkable(self, state: int) -> bool:

@@ -23,7 +23,7 @@ def survey(frontier: Frontier, beliefs: Beliefs, price: Floats, bound: float) ->
     """
     frontier.clear()
     for state in range(len(beliefs.ending)):
-        if beliefs.ending[state] == TARGET:
+        if beliefs.is_goal(state):
             frontier.offer(state, 0.0, NONE)
     if not beliefs.has_headings:
         for action in range(len(price)):
@@ -80,7 +80,7 @@ class Navigator(Memory):
                 break
             for action in range(beliefs.first[state], beliefs.first[state + 1]):
                 aim, so_far = beliefs.aim[action], spent[state] + beliefs.price[action]
-                if aim == NONE or beliefs.ending[aim] == TARGET:
+                if aim == NONE or beliefs.is_goal(aim):
                     if so_far < total:
                         last, total = action, so_far
                 elif frontier.distance[aim] == np.inf or so_far < spent[aim]:

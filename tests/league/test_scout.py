@@ -4,6 +4,7 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 from engine import Batch, Edit, Graph, Maze, Outcome, Run, load, load_world, paper_maze
 from engine.agents.agent import Told
@@ -48,6 +49,48 @@ def test_it_settles_on_networkx_route_at_any_scale(scout, scale):
         graph, cheapest = random_graph(seed, scale)
         found = Run(graph, scout, seed=seed).play(400)["greedy_cost"][-1]
         assert found == pytest.approx(cheapest, abs=1e-6 * scale)
+
+
+@BOTH
+def test_it_finds_the_cheaper_target_though_there_is_no_way_back_from_it(scout):
+    edges = [("S", "A", 1), ("A", "dear", 100), ("S", "B", 1), ("B", "C", 1), ("C", "cheap", 1)]
+    graph = Graph.from_edges(edges, start="S", targets=["dear", "cheap"], directed=True)
+    for seed in range(20):
+        assert (Run(graph, scout, seed=seed).play(10)["cost"][2:] == 3).all()
+
+
+def one_way_graphs(costs, targets):
+    """Each with scipy's cheapest cost to every node, as long as no target is in the way."""
+    for seed in range(100):
+        dice = np.random.default_rng(seed)
+        size = int(dice.integers(6, 25))
+        matrix = np.where(
+            dice.random((size, size)) < 2 / size, dice.choice(costs, (size, size)), -1
+        )
+        tails, heads = np.nonzero(matrix >= 0)
+        distance = dijkstra(csgraph_from_dense(matrix, null_value=-1), indices=0)
+        ends = dice.choice(np.arange(1, size), targets, replace=False)
+        if distance[ends].min() < np.inf:
+            names = list(map(str, range(size)))
+            graph = Graph.from_arrays(names, tails, heads, matrix[tails, heads], True)
+            yield graph.with_ends(0, ends.tolist()), distance
+
+
+@BOTH
+@pytest.mark.parametrize("targets", [1, 3])
+@pytest.mark.parametrize("costs", [[1.0], [0.0, 1, 1, 1, 100], np.linspace(0.1, 10, 50)])
+def test_it_settles_on_scipys_route_in_one_way_graphs(scout, costs, targets):
+    for graph, distance in one_way_graphs(costs, targets):
+        found = Run(graph, scout, max_steps=100).play(200)["greedy_cost"][-1]
+        assert found == pytest.approx(distance[list(graph.targets)].min())
+
+
+def test_a_dead_end_does_not_keep_it_from_a_target_that_has_moved():
+    for graph, distance in one_way_graphs([1.0, 2, 5], 1):
+        run = Run(graph, "scout", max_steps=100)
+        run.play(50)
+        run.edit(targets=[str(farthest := np.nan_to_num(distance, posinf=0).argmax())])
+        assert run.play(100)["greedy_cost"][-1] == distance[farthest]
 
 
 @pytest.mark.parametrize("moves", [4, 8])
