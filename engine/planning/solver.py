@@ -11,9 +11,10 @@ from engine.compiled import Flags, Floats, Ints
 from engine.errors import InputError, unknown
 from engine.planning import iteration
 from engine.planning.admissible import admissible_actions
+from engine.planning.discounted import DiscountedPlan
 from engine.planning.evaluation import policy_values
 from engine.planning.excerpt import Excerpt, excerpt
-from engine.planning.iteration import TOLERANCE, Plan, iterate_policies, share_among_best, sweep
+from engine.planning.iteration import TOLERANCE, Plan, share_among_best
 from engine.planning.solution import Solution
 from engine.worlds.dynamics import ONGOING, TARGET, frozen
 from engine.worlds.world import World, checked_world
@@ -109,9 +110,8 @@ def _steps(plan: Plan, method: str) -> Iterator[tuple[int, str, bool]]:
     sweeps, change = 0, np.inf
     while change > TOLERANCE:
         yield sweeps, f"not converged after {sweeps:,} sweep{'s' * (sweeps != 1)}", False
-        sweeps, change = sweeps + 1, sweep(plan, True)
-    too_low = plan.trapped().any()
-    yield sweeps, "V settled too low, on a cycle of cost 0" if too_low else "", True
+        sweeps, change = sweeps + 1, plan.sweep(True)
+    yield sweeps, plan.flaw(), True
 
 
 class _Problem:
@@ -144,7 +144,9 @@ class _Problem:
     def planned(self, order: Ints) -> tuple[Excerpt, Plan]:
         """A plan that sweeps the states in this order."""
         part = excerpt(self.world.dynamics, order, self.admissible.actions)
-        return part, Plan(part.world, self.entropy.take(order), self.discount)
+        if self.discount < 1:
+            return part, DiscountedPlan(part.world, self.entropy.take(order), self.discount)
+        return part, Plan(part.world, self.entropy.take(order))
 
     def solve_fastest(self) -> Solution:
         world, admissible = self.world, self.admissible
@@ -155,9 +157,9 @@ class _Problem:
         part, plan = self.planned(admissible.order)
         plan.value[:-1] = admissible.distance.take(part.states)
         if admissible.acyclic:
-            sweep(plan, True)  # Eq. 4.1
-            return self.solution(part, plan, 1, "")
-        return self.solution(part, plan, *iterate_policies(plan))
+            plan.sweep(True)  # Eq. 4.1
+            return self.solution(part, plan, 1, plan.flaw() if self.discount < 1 else "")
+        return self.solution(part, plan, *plan.iterate_policies())
 
     def solution(self, part: Excerpt, plan: Plan, sweeps: int, failure: str) -> Solution:
         world, ending = self.world, self.world.dynamics.ending
