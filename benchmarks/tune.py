@@ -1,9 +1,11 @@
 """Search for each agent's best single setting, on worlds that the league does not use.
 
-    python -m benchmarks.tune [--epsilon-greedy] [AGENT]...
+    python -m benchmarks.tune [--sound] [--epsilon-greedy] [AGENT]...
 
 Every agent gets the same search: each parameter in turn, random settings, and each parameter again.
 A setting's score is the geometric mean, over the families, of its mean waste.
+With --sound, a learner counts costs undiscounted, and no setting wins that does worse on long or
+dear routes.
 """
 
 import argparse
@@ -14,7 +16,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from engine import Scenario, World
+from engine import Graph, Maze, Outcome, Run, Scenario, World
 from engine.dice import Dice
 from engine.experiments.league_families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
 
@@ -26,6 +28,8 @@ RANDOM_SETTINGS = 30
 ROUNDS = ((2, 1.2), (8, 1.03), (24, 0.995))
 LONG_RUNS = {"drop": 4}  # this family has one world for every four of the others
 HOPELESS = 8  # times the best setting's steps on the same world
+
+FERRY = [("s", "a", 1), ("a", "b", 1), ("b", "c", 1), ("c", "t", 1000), ("s", "t", 5000)]
 
 LEARNER: Grid = {
     "alpha": (1, 0.9, 0.7, 0.5, 0.3, 0.1),
@@ -86,9 +90,19 @@ def spec(agent: str, setting: Setting) -> str:
     return f"{agent}:{','.join(pairs)}"
 
 
+@functools.cache
+def failures(agent: str) -> set[str]:
+    """Whether it misses the cheaper of two dear routes, or the end of a long corridor."""
+    ferry = Graph.from_edges(FERRY, start="s", targets=["t"])
+    routes = (Run(ferry, agent, seed=seed).play(5000)["greedy_cost"][-1] for seed in range(20))
+    failed = {"dear"} if any(route != ferry.optimum for route in routes) else set()
+    outcomes = Run(Maze.empty(1000, 1), agent).play(100)["outcome"]
+    return failed | {"long"} if (outcomes[50:] != Outcome.TARGET).any() else failed
+
+
 class Search:
-    def __init__(self, agent: str, grid: Grid) -> None:
-        self.agent, self.grid = agent, grid
+    def __init__(self, agent: str, grid: Grid, sound: bool) -> None:
+        self.agent, self.grid, self.sound = agent, grid, sound
         self.best = {name: values[0] for name, values in self.grid.items()}
         self.played: dict[tuple[str, str, int], tuple[float, int]] = {}
 
@@ -108,8 +122,12 @@ class Search:
     def run(self) -> None:
         for setting in self.challengers():
             rounds = ((self.score(self.best, n) * ratio, n) for n, ratio in ROUNDS)
-            if all(self.score(setting, worlds) < bar for bar, worlds in rounds):
+            wins = all(self.score(setting, worlds) < bar for bar, worlds in rounds)
+            if wins and (not self.sound or self.is_as_sound(setting)):
                 self.best = setting
+
+    def is_as_sound(self, setting: Setting) -> bool:
+        return failures(spec(self.agent, setting)) <= failures(spec(self.agent, self.best))
 
     def score(self, setting: Setting, worlds: int) -> float:
         logs = []
@@ -142,6 +160,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", metavar="AGENT", help=", ".join(GRIDS))
     parser.add_argument("--epsilon-greedy", action="store_true", help="try no other selection")
+    parser.add_argument("--sound", action="store_true", help="try only what suits any route")
     options = parser.parse_args()
     if foreign := set(options.agents) - GRIDS.keys():
         parser.error(f"there is nothing to tune in {', '.join(sorted(foreign))}")
@@ -150,7 +169,9 @@ def main() -> None:
         if options.epsilon_greedy and "selection" in grid:
             grid["selection"] = ("epsilon-greedy",)
             del grid["temperature"], grid["confidence"]
-        began, search = time.process_time(), Search(agent, grid)
+        if options.sound and "gamma" in grid:  # a discount hides what is far, or dear
+            grid |= {"reward": ("cost",), "gamma": (1,), "optimism": LEARNER["optimism"]}
+        began, search = time.process_time(), Search(agent, grid, options.sound)
         first = search.score(search.best, ROUNDS[-1][0])
         search.run()
         print(

@@ -50,6 +50,7 @@ class Learner(Agent):
 
     q: Floats = per_action()
     valued: Flags = per_action(False)  # it has been given its first Q
+    confirmed: Flags = per_action(False)  # an update has come to that same Q
     usable: Flags = per_action(False)
     curiosity: float = 1.0  # what decay has left of epsilon, temperature or confidence
     dearest: float = 1.0  # of the moves that it has been charged for
@@ -133,6 +134,8 @@ class Learner(Agent):
     @inline
     def set_q(self, state: int, action: int, value: float) -> None:
         old = self.q[action]
+        if self.optimism != 0 and value == self.optimism:  # a 0 is what no reward has reached
+            self.confirmed[action] = True
         if value != old:
             self.q[action] = value
             if value > old and self.ties[state] == 1 and action == self.best[state]:
@@ -238,15 +241,21 @@ class Learner(Agent):
         ]
         return f"{symbol} = {first * self.curiosity:.2g}"
 
+    def learned(self) -> Flags:
+        """The states whose highest Q comes from experience, even if it equals the first Q."""
+        learned = (self.options > 0) & (self.top != self.optimism)
+        learned[self.origin[self.confirmed & self.usable & (self.q == self.optimism)]] = True
+        return np.asarray(learned)
+
     @overlay("Values", "maze", "graph")
     def values(self) -> Heat:
-        learned = (self.options > 0) & (self.top != self.optimism)
+        learned = self.learned()
         values = np.where(learned, self.top, np.nan)
         return Heat("max Q", values, logarithmic=bool((values[learned] > 0).all()))
 
     @overlay("Policy", "maze", "graph")
     def policy(self) -> Arrows:
-        decided = (self.ties < self.options) | (self.top != self.optimism)
+        decided = (self.ties < self.options) | self.learned()
         best = self.usable & (self.q == self.top[self.origin]) & decided[self.origin]
         return Arrows("best moves", best.astype(np.float64))
 

@@ -17,12 +17,12 @@ class Sarsa(Learner):
     summary = "Learns from the move that it really makes next, so it allows for its own slips."
     defaults: ClassVar = {
         "alpha": 1,
-        "gamma": 0.95,
-        "optimism": 1,
+        "gamma": 1,
+        "reward": "cost",
         "selection": "ucb",
         "epsilon": 0.01,
-        "confidence": 0.01,
-        "decay": 0.02,
+        "confidence": 0.1,
+        "decay": 0.001,
     }
 
     pending: int = NONE  # the move that awaits its update

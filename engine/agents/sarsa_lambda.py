@@ -23,16 +23,12 @@ class SarsaLambda(Sarsa):
     summary = "Sarsa with eligibility traces: each surprise also corrects the moves before it."
     defaults: ClassVar = {
         "alpha": 0.7,
-        "gamma": 0.95,
-        "reward": "cost",
-        "optimism": 0,
         "selection": "epsilon-greedy",
-        "epsilon": 0.003,
         "confidence": 1,
         "decay": 0,
     }
 
-    trace: float = parameter(0.7, 0, 1, "λ: the share of a trace that outlasts a move")
+    trace: float = parameter(0.5, 0, 1, "λ: the share of a trace that outlasts a move")
 
     traced: Ints  # actions, oldest first
     eligibility: Floats  # of each of those, for the next update
