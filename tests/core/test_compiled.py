@@ -97,7 +97,9 @@ def test_the_cache_follows_the_sources(tmp_path):
         (code / f"{name}.py").write_text(text)
     (code / "__pycache__").touch()  # as in a read-only install, even for root
     environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
-    environment |= dict.fromkeys(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"], str(home))
+    # On Windows no variable moves the user's cache folder.
+    places = ["NUMBA_CACHE_DIR"] if sys.platform == "win32" else ["HOME", "XDG_CACHE_HOME"]
+    environment |= dict.fromkeys(places, str(home))
     environment["PYTHONPATH"] = str(Path(engine.__file__).parents[1])
 
     def outputs(count=1):
