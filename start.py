@@ -44,7 +44,7 @@ def set_up():
     UNFINISHED.touch()
     step([PYTHON, "-m", "ensurepip"], "On Debian or Ubuntu, install python3-venv")
     install = [PYTHON, "-m", "pip", "install", "--prefer-binary", "--editable", ".[test]"]
-    step(install + afresh, "Check the network")
+    step(install + afresh, "Mend what pip reports above")
     # On Windows, Python 3.11 misreads this link if a folder's name is not ASCII.
     for link in VENV.rglob("*wanderlab.pth"):
         link.write_text(os.path.relpath(ROOT, link.parent))
