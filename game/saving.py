@@ -101,9 +101,21 @@ class Saving:
                 episodes = np.arange(1, len(band.mean) + 1)
                 curves.append(Curve("this seed", trace.episode, trace.cost, lane.index, ghost=True))
                 label += f", mean of {self._luck.seeds} seeds"
-                curves.append(Curve(label, episodes, band.mean, lane.index, band.low, band.high))
+                curves.append(
+                    Curve(
+                        label,
+                        episodes,
+                        band.mean,
+                        lane.index,
+                        band.low,
+                        band.high,
+                        failed=band.failed,
+                    )
+                )
             else:
-                curves.append(Curve(label, trace.episode, trace.cost, lane.index))
+                curves.append(
+                    Curve(label, trace.episode, trace.cost, lane.index, failed=trace.failed)
+                )
         optimum = [Curve("optimum", x.trace.episode, x.trace.optimum, x.index) for x in frame.lanes]
         marks = [(lane.index, float(episode)) for lane in frame.lanes for episode in lane.edited_in]
         return later(save_chart, path, curves, optimum, marks, frame.scenario.title)

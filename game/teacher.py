@@ -63,7 +63,11 @@ class Teacher:
             self._desk.folded, self._desk.hidden_pages = set(), set()
 
     def turn(self, slides: int) -> None:
-        if self.lesson and 0 <= self.index + slides < len(self.lesson.slides):
+        cue, slide = self._cue, self.slide
+        is_unasked = slide and slide.question and not (self.is_asking or self.has_strayed)
+        if slides == 1 and is_unasked and cue and cue.ends:
+            self._desk.seek(cue.ends)  # or the next slide would answer a question that nobody saw
+        elif self.lesson and 0 <= self.index + slides < len(self.lesson.slides):
             self.go(self.index + slides)
 
     def guess(self, option: int) -> None:

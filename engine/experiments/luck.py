@@ -10,6 +10,7 @@ from engine.agents.human import Human
 from engine.compiled import Floats
 from engine.experiments.statistics import FEWEST_SAMPLES, RunningMeans
 from engine.simulation.scenario import Scenario
+from engine.worlds.dynamics import TARGET
 
 SEEDS = 100
 
@@ -20,6 +21,7 @@ class Band(NamedTuple):
     mean: Floats
     low: Floats
     high: Floats
+    failed: Floats  # the share of the seeds on which it did not arrive
 
 
 def rerun(
@@ -32,16 +34,20 @@ def rerun(
     """
     kinds = (parse_spec(agent).kind for agent in scenario.agents)
     lanes = [None if kind is Human else RunningMeans() for kind in kinds]
+    failures = np.zeros((len(lanes), episodes))
     for done in range(seeds):
         for lane, costs in enumerate(lanes):
             if costs:
                 run = scenario.run(lane, scenario.seed + done)
                 for batch in run.advance(finished=episodes):
                     costs.add(batch["cost"], run.finished - len(batch))
+                    failures[lane, batch["episode"] - 1] += batch["outcome"] != TARGET
         ready = lanes if done + 1 >= FEWEST_SAMPLES else []
-        yield done + 1, [_band(costs) if costs else None for costs in ready]
+        shares = failures / (done + 1)
+        yield done + 1, [_band(x, shares[n]) if x else None for n, x in enumerate(ready)]
 
 
-def _band(costs: RunningMeans) -> Band:
+def _band(costs: RunningMeans, failed: Floats) -> Band:
     mean, low, high = costs.intervals()
-    return Band(mean, np.fmin(low, mean), np.fmax(high, mean))  # no width where there is none
+    # Where there is no interval, the band has no width.
+    return Band(mean, np.fmin(low, mean), np.fmax(high, mean), failed[: len(mean)])

@@ -268,12 +268,16 @@ class Chart:
             self._ui.badge((x, y), lane, 14)
 
     def _failing(self) -> list[_Failures]:
-        traces = [(lane.trace, self._ui.theme.lane(lane.index)) for lane in self._frame.lanes]
-        traces += [(ghost.trace, self._faint(ghost)) for ghost in self._ghosts]
+        """Under a band, the failures are those of all its seeds."""
+        colour = self._ui.theme.lane
+        shares = {lane.index: (lane.trace.episode, lane.trace.failed) for lane in self._frame.lanes}
+        shares |= {n: (np.arange(1.0, len(band.mean) + 1), band.failed) for n, band in self._bands}
+        curves = [(*pair, colour(lane)) for lane, pair in shares.items()]
+        curves += [(g.trace.episode, g.trace.failed, self._faint(g)) for g in self._ghosts]
         return [
-            _Failures(trace.episode[shown], trace.failed[shown], colour)
-            for trace, colour in traces
-            if np.count_nonzero(trace.failed[shown := self._in_view(trace.episode)])
+            _Failures(episodes[shown], failed[shown], shade)
+            for episodes, failed, shade in curves
+            if np.count_nonzero(failed[shown := self._in_view(episodes)])
         ]
 
     def _draw_failures(self, failing: Sequence[_Failures], room: Rect) -> None:

@@ -160,8 +160,9 @@ def test_a_hundred_seeds_lay_their_mean_on_the_chart_and_all_exports_work(window
     lab.key("K")
     lab.settle()
     (band,) = lab.space.luck.bands
-    firsts = [engine.Run(engine.paper_maze(2), seed=s).play()["cost"][0] for s in range(100)]
-    assert band.mean[0] == pytest.approx(np.mean(firsts))
+    firsts = np.concatenate([engine.Run(engine.paper_maze(2), seed=s).play() for s in range(100)])
+    assert band.mean[0] == pytest.approx(firsts["cost"].mean())
+    assert band.failed[0] == pytest.approx(np.mean(firsts["outcome"] != engine.Outcome.TARGET))
     for kind in "Episodes (CSV)", "Chart (SVG)", "Screenshot (PNG)", "Slide (PNG)", "Maze (TXT)":
         lab.key("Ctrl+E")
         lab.click(f"item {kind}")
@@ -169,7 +170,7 @@ def test_a_hundred_seeds_lay_their_mean_on_the_chart_and_all_exports_work(window
         lab.settle()
     rows = list(csv.DictReader((tmp_path / "maze-2-episodes.csv").read_text().splitlines()))
     assert [float(row["cost"]) for row in rows] == lab.desk.lane.trace.cost.tolist()
-    assert "<svg" in (tmp_path / "maze-2-chart.svg").read_text("utf-8")
+    assert "Failed, %" in (tmp_path / "maze-2-chart.svg").read_text("utf-8")
     for name, size in ("screenshot", (1366, 850)), ("slide", (1280, 720)):
         with Image.open(tmp_path / f"maze-2-{name}.png") as image:
             assert image.size == size

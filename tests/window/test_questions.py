@@ -45,3 +45,13 @@ def test_a_still_asks_at_once(window):
     teacher.go(next(index for index, slide in enumerate(slides) if slide.question))
     lab.pause()
     assert len(options(lab)) == len(teacher.slide.options) > 0
+
+
+def test_next_goes_to_the_question_before_it_goes_to_the_answer(window):
+    lab = window("lesson:8")
+    lab.run_to(5)
+    lab.key("PgDn")
+    lab.settle()
+    assert (lab.space.teacher.index, len(options(lab))) == (0, 3)
+    lab.key("PgDn")
+    assert lab.space.teacher.index == 1
