@@ -21,14 +21,9 @@ class SarsaLambda(Sarsa):
     name = "sarsa-lambda"
     title = "Sarsa(λ)"
     summary = "Sarsa with eligibility traces: each surprise also corrects the moves before it."
-    defaults: ClassVar = {
-        "alpha": 0.7,
-        "selection": "epsilon-greedy",
-        "confidence": 1,
-        "decay": 0,
-    }
+    defaults: ClassVar = {"decay": 0}
 
-    trace: float = parameter(0.5, 0, 1, "λ: the share of a trace that outlasts a move")
+    trace: float = parameter(0.3, 0, 1, "λ: the share of a trace that outlasts a move")
 
     traced: Ints  # actions, oldest first
     eligibility: Floats  # of each of those, for the next update
