@@ -54,4 +54,4 @@ class DynaQPlus(DynaQ):
         oldest = np.full(len(self.top), np.nan)
         moves = self.usable & self.acted_in[self.origin]
         np.fmax.at(oldest, self.origin[moves], self.age - self.taken_at[moves])
-        return Heat("largest bonus κ √τ", self.kappa * np.sqrt(oldest))
+        return Heat("largest bonus κ √τ", self.kappa * np.sqrt(oldest), is_neutral=True)

@@ -60,11 +60,12 @@ class LogitAgent(Agent):
     @overlay("Entropy")
     def entropies(self) -> Heat:
         entropy = entropy_by_state(self.chance, self.origin, len(self.value))
-        return Heat("entropy", np.where(self.choosing(), entropy, np.nan))
+        return Heat("entropy", np.where(self.choosing(), entropy, np.nan), is_neutral=True)
 
     @overlay("Theta")
     def thetas(self) -> Heat:
-        return Heat("theta", np.where(self.choosing(), self.theta, np.nan), logarithmic=True)
+        theta = np.where(self.choosing(), self.theta, np.nan)
+        return Heat("theta", theta, logarithmic=True, is_neutral=True)
 
     @overlay("Expected traffic", "graph")
     def traffic(self) -> Flow:

@@ -32,6 +32,8 @@ USUAL_AGENTS = (
     *("qlm:alpha=1,reward=cost,gamma=0.95,epsilon=0.01", "q", "q:gamma=0.95", "sarsa"),
     *("expected-sarsa", "sarsa-lambda", "monte-carlo", "dyna-q", "dyna-q:gamma=0.95", "dyna-q+"),
     *("prioritized-sweeping", "prioritized-sweeping:gamma=0.9", "random", "oracle"),
+    "sarsa:reward=goal,gamma=0.95,optimism=1,confidence=0.01,decay=0.02",
+    "sarsa-lambda:alpha=0.7,gamma=0.95,epsilon=0.003,trace=0.7",
 )
 RANKED_BY = "waste_per_arrival"
 
