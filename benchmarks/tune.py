@@ -3,7 +3,7 @@
     python -m benchmarks.tune [--sound] [--epsilon-greedy] [AGENT]...
 
 Every agent gets the same search: each parameter in turn, random settings, and each parameter again.
-A setting's score is the geometric mean, over the families, of its mean waste.
+A setting's score is the geometric mean, over the families, of its waste per arrival.
 With --sound, a learner counts costs undiscounted, and no setting wins that does worse on long or
 dear routes.
 """
@@ -15,10 +15,12 @@ import statistics
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine import Graph, Maze, Outcome, Run, Scenario, World
 from engine.dice import Dice
 from engine.experiments.league_families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
+from engine.simulation.measures import waste_per_arrival
 
 Grid = Mapping[str, Sequence[float | str]]  # the search starts from each first value
 Setting = dict[str, float | str]
@@ -100,11 +102,17 @@ def failures(agent: str) -> set[str]:
     return failed | {"long"} if (outcomes[50:] != Outcome.TARGET).any() else failed
 
 
+class Played(NamedTuple):
+    waste: float  # infinite for a hopeless run
+    arrivals: int
+    steps: int
+
+
 class Search:
     def __init__(self, agent: str, grid: Grid, sound: bool) -> None:
         self.agent, self.grid, self.sound = agent, grid, sound
         self.best = {name: values[0] for name, values in self.grid.items()}
-        self.played: dict[tuple[str, str, int], tuple[float, int]] = {}
+        self.played: dict[tuple[str, str, int], Played] = {}
 
     def challengers(self) -> Iterator[Setting]:
         dice = Dice(0, "tune")
@@ -132,27 +140,27 @@ class Search:
     def score(self, setting: Setting, worlds: int) -> float:
         logs = []
         for family in LEAGUE_FAMILIES:
-            wastes = []
+            waste, arrivals = 0.0, 0
             for index in range(math.ceil(worlds / LONG_RUNS.get(family, 1))):
-                wastes.append(self.play(setting, family, index)[0])
-                if wastes[-1] == math.inf:
+                if (played := self.play(setting, family, index)).waste == math.inf:
                     return math.inf
-            logs.append(math.log(statistics.fmean(wastes)))
+                waste, arrivals = waste + played.waste, arrivals + played.arrivals
+            logs.append(math.log(waste_per_arrival(waste, arrivals)))
         return math.exp(statistics.fmean(logs))
 
-    def play(self, setting: Setting, family: str, index: int) -> tuple[float, int]:
-        """The waste, which is infinite for a hopeless run, and the steps."""
+    def play(self, setting: Setting, family: str, index: int) -> Played:
         agent, trial = spec(self.agent, setting), scenario(family, index)
         if (agent, family, index) not in self.played:
             limit = 2**62
             if setting != self.best:
-                limit = HOPELESS * self.play(self.best, family, index)[1]
-            run, waste = replace(trial, agents=(agent,)).run(), 0.0
+                limit = HOPELESS * self.play(self.best, family, index).steps
+            run, waste, arrivals = replace(trial, agents=(agent,)).run(), 0.0, 0
             for episodes in run.advance(clock=limit, finished=trial.episodes or 0):
                 waste += episodes["waste"].sum()
+                arrivals += (episodes["outcome"] == Outcome.TARGET).sum()
                 _edited_worlds.add(run.world)
-            finished = run.finished == trial.episodes
-            self.played[agent, family, index] = waste if finished else math.inf, run.clock
+            waste = waste if run.finished == trial.episodes else math.inf
+            self.played[agent, family, index] = Played(waste, arrivals, run.clock)
         return self.played[agent, family, index]
 
 
@@ -176,7 +184,7 @@ def main() -> None:
         search.run()
         print(
             f"{spec(agent, search.best)}\n"
-            f"    score {search.score(search.best, ROUNDS[-1][0]):,.0f}, from {first:,.0f}; "
+            f"    score {search.score(search.best, ROUNDS[-1][0]):.4g}, from {first:.4g}; "
             f"{len({key[0] for key in search.played})} settings, "
             f"{time.process_time() - began:.0f} s",
             flush=True,
