@@ -15,7 +15,7 @@ class MonteCarlo(Learner):
     name = "monte-carlo"
     title = "Monte Carlo"
     summary = "Waits for the episode to end, then averages the return that followed each move."
-    defaults: ClassVar = {"alpha": 0.1, "gamma": 1, "reward": "cost", "epsilon": 0.2}
+    defaults: ClassVar = {"alpha": 0.1, "selection": "ucb", "epsilon": 0.2, "decay": 0.001}
 
     returns: Counts = per_action()  # how many it has averaged
     taken: Flags = per_action(False)  # in this episode
