@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from benchmarks.measure import Row, python, seconds
 from engine import Change, Graph, Outcome, Run, Scenario, World, load, load_world, paper_maze, save
-from engine.planning.shortest import cheapest_route
+from engine.mdp.shortest import cheapest_route
 
 _SETTLE = """
 import resource, sys, time

@@ -11,7 +11,8 @@ from benchmarks.measure import Row, once, python, seconds
 _FIRST_PICTURE = """
 import os, sys
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-sys.addaudithook(lambda event, args: event == "import" and args[0] == "game.app" and os._exit(0))
+LATE = "game.window.app"
+sys.addaudithook(lambda event, args: event == "import" and args[0] == LATE and os._exit(0))
 from game.cli import main
 main(["maze:2"])
 """

@@ -18,8 +18,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine import Graph, Maze, Outcome, Run, Scenario, World
-from engine.dice import Dice
-from engine.experiments.league_families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
+from engine.compiled import Rng
+from engine.experiments.league.families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
 from engine.simulation.measures import waste_per_arrival
 
 Grid = Mapping[str, Sequence[float | str]]  # the search starts from each first value
@@ -115,10 +115,10 @@ class Search:
         self.played: dict[tuple[str, str, int], Played] = {}
 
     def challengers(self) -> Iterator[Setting]:
-        dice = Dice(0, "tune")
+        rng = Rng(0, "tune")
         yield from self.neighbours()
         for _ in range(RANDOM_SETTINGS):
-            yield {name: values[dice.below(len(values))] for name, values in self.grid.items()}
+            yield {name: values[rng.below(len(values))] for name, values in self.grid.items()}
         yield from self.neighbours()
 
     def neighbours(self) -> Iterator[Setting]:

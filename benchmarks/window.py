@@ -19,10 +19,10 @@ import pygame
 
 import engine
 from benchmarks.measure import Row, once
-from engine.simulation.race import Race
-from game import app
-from game.player import FLAT_OUT
-from tests.window.driver import Driver
+from engine.race.race import Race
+from game.state.worker import FLAT_OUT
+from game.window import app
+from tests.game.driver import Driver
 
 _FOUR = ["sfw", "ql", "entropy", "scout"]
 _SECONDS = 5.0
@@ -73,7 +73,7 @@ def _four_agents() -> Iterator[Row]:
     with opened("maze:1", _FOUR) as driver:
         desk = driver.desk
         names = {toggle.name for lane in driver.frame.lanes for toggle in lane.toggles}
-        desk.player.want(overlays=dict.fromkeys(sorted(names), True))
+        desk.worker.want(overlays=dict.fromkeys(sorted(names), True))
 
         def paint(frame: int) -> None:
             """A cell a frame, in strokes of 14 that build and clear by turns."""
@@ -100,7 +100,7 @@ def _four_agents() -> Iterator[Row]:
             "flat out: time between frames", 1000 * _SECONDS / count, "ms", "60 Hz", 1000 / 60, 0.98
         )
         driver.pause()
-        runs = [lane.run.copy() for lane in desk.player.lab.race.lanes]
+        runs = [lane.run.copy() for lane in desk.worker.lab.race.lanes]
         steps = 2_000_000
         headless = once(
             lambda: [sum(1 for _ in run.advance(clock=run.clock + steps)) for run in runs]
@@ -131,10 +131,10 @@ def _large_worlds() -> Iterator[Row]:
 
 
 def _seeking(agents: list[str]) -> Row:
-    race, dice = Race(engine.load("maze:1").with_agents(agents)), random.Random(0)
+    race, rng = Race(engine.load("maze:1").with_agents(agents)), random.Random(0)
     race.seek(100)
     race.seek(10_000_000)
-    slowest = max(once(lambda: race.seek(dice.randrange(10_000_000))) for _ in range(100))
+    slowest = max(once(lambda: race.seek(rng.randrange(10_000_000))) for _ in range(100))
     job = f"seek in 10 M steps of {', '.join(agents)}: slowest of 100"
     return Row(job, 1000 * slowest, "ms", "budget", 100, 1)
 

@@ -8,15 +8,14 @@ import gymnasium
 import numpy as np
 from msgspec import structs
 
-from engine.agents.human import Human
-from engine.compiled import Codes
+from engine.agents.baselines.human import Human
+from engine.compiled import NONE, Codes
 from engine.errors import InputError, unknown
 from engine.formats.loading import load
-from engine.memory import NONE
+from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, TRAP, Outcome
 from engine.simulation.loop import Episodes
 from engine.simulation.run import Run
 from engine.simulation.scenario import Scenario
-from engine.worlds.dynamics import ONGOING, TARGET, TIMEOUT, TRAP, Outcome
 from engine.worlds.edit import Edit
 from engine.worlds.world import World
 

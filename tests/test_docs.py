@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine import load
-from engine.formats.lesson_file import is_lesson, load_lesson
+from engine.lessons.file import is_lesson, load_lesson
 from game.cli import COMMANDS, app
 
 ROOT = Path(__file__).parents[1]
@@ -32,7 +32,7 @@ def in_a_readers_folder(tmp_path, monkeypatch):
     Path("roads.csv").write_text(
         next(text for text in blocks(ROOT / "docs/formats.md", "") if "Glasgow" in text), "utf-8"
     )
-    shutil.copy(ROOT / "tests/formats/samples/town_net.tntp", "City_net.tntp")
+    shutil.copy(ROOT / "tests/engine/formats/samples/town_net.tntp", "City_net.tntp")
     for name, text in {"wanderer.py": wanderer, "my_agent.py": example}.items():
         Path(name).write_text(text, "utf-8")
         Path("students", name).write_text(text, "utf-8")

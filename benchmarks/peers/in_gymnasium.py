@@ -21,16 +21,16 @@ LAKES = [lake_of(maze) for maze in read_mazes(3)]
 
 
 def train() -> int:
-    dice, steps = np.random.default_rng(1), 0
+    rng, steps = np.random.default_rng(1), 0
     for lake in LAKES:
         table = np.zeros((CELLS, MOVES))
         for _ in range(EPISODES):
             (cell, _), ended = lake.reset(), False
             while not ended:
-                if dice.random() < EPSILON:
-                    move = dice.integers(MOVES)
+                if rng.random() < EPSILON:
+                    move = rng.integers(MOVES)
                 else:
-                    move = dice.choice(np.flatnonzero(table[cell] == table[cell].max()))
+                    move = rng.choice(np.flatnonzero(table[cell] == table[cell].max()))
                 after, reward, ended, *_ = lake.step(int(move))
                 table[cell, move] += ALPHA * (
                     float(reward) + GAMMA * table[after].max() - table[cell, move]

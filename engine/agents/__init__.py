@@ -1,1 +1,1 @@
-"""The agents, one to a file, and what they are made of."""
+"""What an agent is, and the catalog of those in the folders here."""

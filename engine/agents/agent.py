@@ -8,10 +8,8 @@ import numpy as np
 
 from engine.agents.insight import Explanation, Namer, Overlay, Step, overlays_of
 from engine.agents.parameters import Parameter, Setting, parameters_of, stored_settings
-from engine.compiled import Flags, Floats, Ints, P, R
-from engine.dice import Dice, streamed
-from engine.memory import NONE, Memory, per_action
-from engine.worlds.dynamics import frozen
+from engine.compiled import NONE, Flags, Floats, Ints, Memory, P, R, Rng, per_action, streamed
+from engine.mdp.dynamics import frozen
 from engine.worlds.world import World
 
 FREE_MOVE = 0.01  # typical costs that a learner charges for a cost of 0, or circling loses nothing
@@ -50,7 +48,7 @@ class Agent(Memory):
     told: Told = Told.NOTHING
     fault: str = ""  # why it has stopped acting, for the user
 
-    dice: Dice
+    rng: Rng
     first: Ints
     origin: Ints
     offered: Flags = per_action(False)  # as it saw them when it was last in their state
@@ -61,7 +59,7 @@ class Agent(Memory):
 
     def __init__(self, world: World, seed: int, settings: Mapping[str, Setting]) -> None:
         super().__init__(world.states, world.actions)
-        self.dice = Dice(streamed(seed, world.stream))
+        self.rng = Rng(streamed(seed, world.stream))
         self.cost_unit = world.cost_unit
         vars(self).update(stored_settings(cast(type, type(self)), *settings.items()))
         self.prepare(world.noun)
@@ -118,7 +116,7 @@ class Agent(Memory):
         """The episode is over, maybe with no move: by TIMEOUT, or by an edit under its feet."""
 
     def greedy(self, state: int) -> int:
-        """The action that it would take without exploring, or NONE. It must draw no dice."""
+        """The action that it would take without exploring, or NONE. It must draw no rng."""
         return NONE
 
     def status(self) -> str:

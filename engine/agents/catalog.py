@@ -3,7 +3,6 @@
 import functools
 import importlib
 import os
-import pkgutil
 import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
@@ -11,20 +10,20 @@ from pathlib import Path
 
 from engine.agents.agent import Agent
 from engine.agents.parameters import Setting
+from engine.disk import portable
 from engine.errors import InputError, located, unknown
-from engine.formats.disk import portable
 
 _FIRST = ("sfw", "ql", "qlm", "entropy", "planner", "scout")
-_USERS_OWN = ("engine.agents.user_agent", "engine.agents.guest", "engine.agents.watchdog")
 _FILE = re.compile(r"\s*(.*\.py)\s*(:[^/\\]*)?", re.I | re.S)  # a path may hold : and , too
 
 
 def _built_in() -> dict[str, type[Agent]]:
-    """Every class in this package that has a name of its own."""
+    """Every class in the folders here that has a name of its own."""
     found = {}
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)], "engine.agents."):
-        if module.name not in (__name__, *_USERS_OWN):  # those wait until a file is named
-            for kind in vars(importlib.import_module(module.name)).values():
+    for file in sorted(Path(__file__).parent.glob("*/[!_]*.py")):
+        if file.parent.name != "user":  # those wait until a file is named
+            module = importlib.import_module(f"engine.agents.{file.parent.name}.{file.stem}")
+            for kind in vars(module).values():
                 if isinstance(kind, type) and issubclass(kind, Agent) and "name" in vars(kind):
                     found[kind.name] = kind
     return {name: found[name] for name in (*_FIRST, *sorted(found)) if name in found}
@@ -104,7 +103,7 @@ def named_from(text: str, folder: Path) -> str:
 def reread(text: str) -> None:
     """Read a SPEC's file afresh, if it names one. Runs that have begun keep their code."""
     if file := agent_file(text):
-        from engine.agents.user_agent import read_agent
+        from engine.agents.user.agent import read_agent
 
         _FROM_FILES[file] = read_agent(file)
         _parsed.cache_clear()

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from engine.compiled import Codes, Flags, Floats
-from engine.worlds.dynamics import Outcome
+from engine.mdp.dynamics import Outcome
 
 
 class Heat(NamedTuple):

@@ -19,7 +19,7 @@ from engine.formats.loading import load
 from engine.simulation.change import FOREVER, whole
 from engine.simulation.loop import EPISODE, Episodes
 from engine.simulation.scenario import DEFAULT_EPISODES, Scenario
-from engine.worlds.families import Member, members
+from engine.worlds.generators.families import Member, members
 from engine.worlds.world import World
 
 MAX_JOBS = 256

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from engine.errors import InputError, located
 from engine.experiments.luck import SEEDS
-from engine.formats.lesson_file import load_lesson
-from engine.simulation.lab import Lab
-from engine.simulation.lesson import Cue, Lesson, Task
-from engine.simulation.lesson_claims import Scene
+from engine.lessons.claims import Scene
+from engine.lessons.file import load_lesson
+from engine.lessons.lesson import Cue, Lesson, Task
+from engine.race.lab import Lab
 
 PATIENCE = 50_000  # steps for which a task is watched
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.agents.baselines.human import Human
 from engine.agents.catalog import parse_spec
-from engine.agents.human import Human
 from engine.compiled import Floats
 from engine.experiments.statistics import FEWEST_SAMPLES, RunningMeans
+from engine.mdp.dynamics import TARGET
 from engine.simulation.scenario import Scenario
-from engine.worlds.dynamics import TARGET
 
 SEEDS = 100
 

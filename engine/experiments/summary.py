@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.experiments.batch import Result
-from engine.experiments.figures import Curve
+from engine.experiments.reports.figures import Curve
 from engine.experiments.statistics import RunningMeans
+from engine.mdp.dynamics import TARGET, TRAP
 from engine.simulation.loop import Episodes
 from engine.simulation.measures import (
     convergence_episode,
@@ -17,7 +18,6 @@ from engine.simulation.measures import (
     final_route_cost,
     waste_per_arrival,
 )
-from engine.worlds.dynamics import TARGET, TRAP
 
 
 @dataclass

@@ -8,13 +8,13 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from engine.disk import replacing
 from engine.errors import InputError, located
-from engine.formats.disk import replacing
-from engine.formats.edge_table import edge_table_rows
-from engine.formats.graphml import graphml_lines
-from engine.formats.maze_settings import can_draw_ends, settings_text
-from engine.formats.maze_text import write_maze_text
-from engine.formats.micromouse import write_micromouse_text
+from engine.formats.graphs.edge_table import edge_table_rows
+from engine.formats.graphs.graphml import graphml_lines
+from engine.formats.mazes.micromouse import write_micromouse_text
+from engine.formats.mazes.settings import can_draw_ends, settings_text
+from engine.formats.mazes.text import write_maze_text
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
 from engine.worlds.world import PIT, WALL, World, checked_world

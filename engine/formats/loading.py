@@ -10,16 +10,16 @@ from typing import Any
 
 from engine.agents.catalog import agent_file, relocated, reread
 from engine.bundled import ASSETS
+from engine.disk import decode, portable, read_bytes
 from engine.errors import InputError, located, unknown
-from engine.formats.disk import decode, portable, read_bytes
-from engine.formats.scenario_file import parse_toml, read_scenario, without_code, world_reached
+from engine.formats.scenario.file import parse_toml, read_scenario, without_code, world_reached
+from engine.formats.scenario.world_table import WorldTable
 from engine.formats.world_file import Choices, read_world
-from engine.formats.world_table import WorldTable
 from engine.simulation.run import Run
 from engine.simulation.scenario import Scenario
 from engine.worlds.edit import Place
-from engine.worlds.families import FAMILIES, members
-from engine.worlds.papers import paper_graph
+from engine.worlds.generators.families import FAMILIES, members
+from engine.worlds.generators.papers import paper_graph
 from engine.worlds.world import World
 
 _MAX_BASES = 8
@@ -78,16 +78,22 @@ def bundled_scenarios() -> dict[str, Path]:
     return {file.stem: file for file in found}
 
 
+@functools.cache
+def lesson_files() -> dict[str, Path]:
+    """The bundled ones, by name, in teaching order."""
+    found = sorted((ASSETS / "lessons").glob("*.toml"))
+    return {file.stem.partition("-")[2]: file for file in found}
+
+
 def scenario_from_table(table: dict[str, Any], folder: Path) -> Scenario:
     """Read a parsed scenario file. A `base` that is a file is sought in `folder`."""
     return _Opener(folder).read(table)
 
 
-def _refuse_lesson(name: str | Path) -> None:
-    from engine.formats.lesson_file import is_lesson  # which imports this module
-
-    if "\0" not in str(name) and is_lesson(name) and not Path(name).is_file():
-        raise _lesson_refused(name)
+def names_a_lesson(name: str) -> bool:
+    """Whether it is a bundled lesson's name, or "lesson:" and a number."""
+    key = name.strip().casefold()
+    return key in lesson_files() or key.startswith("lesson:")
 
 
 def _lesson_refused(name: str | Path) -> InputError:
@@ -115,7 +121,8 @@ class _Opener:
         named = self._built_in(world) if isinstance(world, str) else None
         with located(world):
             if named is None:
-                _refuse_lesson(self.folder / world if self.depth else world)
+                if isinstance(world, str) and names_a_lesson(world) and not Path(world).is_file():
+                    raise _lesson_refused(world)
                 path = self._find(world)
                 data = read_bytes(path)
                 if path.suffix.casefold() != ".toml" and not _SCENARIO.search(data[:4096]):

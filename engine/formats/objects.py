@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from engine.errors import InputError
 from engine.formats.choices import Choices
-from engine.formats.matrix import matrix_direction
-from engine.formats.network import Network, check_edge_count
-from engine.formats.occupancy import maze_of_grid
+from engine.formats.graphs.matrix import matrix_direction
+from engine.formats.graphs.network import Network, check_edge_count
+from engine.formats.mazes.occupancy import maze_of_grid
 from engine.worlds.edit import Place
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze

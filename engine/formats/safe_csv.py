@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from engine.formats.disk import replacing
+from engine.disk import replacing
 
 _FORMULA = re.compile(r"[\t\r]|\s*(?![-+]?\d+(\.\d+)?\Z)[-+=@]")
 

@@ -4,18 +4,19 @@ import re
 import unicodedata
 from pathlib import Path
 
+from engine.disk import decode
 from engine.errors import InputError
-from engine.formats import dot, edge_dicts, micromouse, moving_ai, tntp
 from engine.formats.choices import Choices, OpenQuestionError, Reading
-from engine.formats.disk import decode
-from engine.formats.edge_table import read_edge_table
-from engine.formats.gml import read_gml
-from engine.formats.graphml import read_graphml
-from engine.formats.matrix import read_matrix
-from engine.formats.maze_settings import SETTING, with_settings
-from engine.formats.maze_text import is_maze_text, maze_of_rows, maze_rows
-from engine.formats.network import line_at
-from engine.formats.occupancy import read_occupancy
+from engine.formats.graphs import dot, edge_dicts, tntp
+from engine.formats.graphs.edge_table import read_edge_table
+from engine.formats.graphs.gml import read_gml
+from engine.formats.graphs.graphml import read_graphml
+from engine.formats.graphs.matrix import read_matrix
+from engine.formats.graphs.network import line_at
+from engine.formats.mazes import micromouse, moving_ai
+from engine.formats.mazes.occupancy import read_occupancy
+from engine.formats.mazes.settings import SETTING, with_settings
+from engine.formats.mazes.text import is_maze_text, maze_of_rows, maze_rows
 from engine.formats.table import Table
 from engine.worlds.maze import MAX_CELLS
 from engine.worlds.world import World

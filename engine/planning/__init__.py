@@ -1,1 +1,1 @@
-"""Shortest paths, and the best policy at a fixed entropy."""
+"""The solvers that users call: the best policy at a fixed entropy, and its ad hoc rivals."""

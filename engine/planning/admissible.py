@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import Flags, Floats, Ints, entry
-from engine.memory import NONE
-from engine.planning.reach import Reach, reach_from_start, reach_to
+from engine.compiled import NONE, Flags, Floats, Ints, entry
+from engine.mdp.dynamics import ONGOING, TARGET, Dynamics
+from engine.mdp.reach import Reach, reach_from_start, reach_to
 from engine.planning.theta import TIE
-from engine.worlds.dynamics import ONGOING, TARGET, Dynamics
 from engine.worlds.maze import Maze
 from engine.worlds.world import FREE, World
 

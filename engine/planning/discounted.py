@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine.compiled import Flags, Floats, Ints
-from engine.planning.chain import Chain
+from engine.mdp.dynamics import TARGET, Dynamics
+from engine.mdp.linear_system import LinearSystem
+from engine.mdp.reach import reach_from_start, reach_to
 from engine.planning.gains import Gains, correct, linearise, sweep_gains
 from engine.planning.iteration import ROUNDS, TOLERANCE, TOO_LARGE, Plan
-from engine.planning.reach import reach_from_start, reach_to
 from engine.planning.theta import TIE
-from engine.worlds.dynamics import TARGET, Dynamics
 
 BLURRED = "at this discount, rounding hides which moves are best"
 _FAR = -7  # a log pull; nearer than this V is precise enough, and the baseline is 0
@@ -119,7 +119,7 @@ class DiscountedPlan(Plan):
                 return True
             if residual > last and not patient:
                 break
-            chain = Chain(self.world, weights, _LEAK)
+            chain = LinearSystem(self.world, weights, _LEAK)
             reduction = 1e-8 if patient else min(max(residual, 0.1 * goal / residual), 1e-3)
             rise, shift = (chain.solve(error, reduction) for error in errors)
             if not (np.abs([rise, shift]) < _STEEPEST).all():

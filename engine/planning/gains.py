@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from engine.compiled import Compiled, Counts, Flags, Floats, Ints, entry, inline, kernel
-from engine.planning.theta import TIE, spread
-from engine.worlds.dynamics import Dynamics
+from engine.mdp.dynamics import Dynamics
+from engine.planning.theta import TIE, softmax_at_entropy
 
 _NO_POWER = -(2**60)  # of 0
 _LOG_2 = math.log(2)
@@ -109,7 +109,9 @@ class Gains(Compiled):
         for index in range(count):
             shift = min(max(self.gap_power[index] - unit, -_WIDEST), _WIDEST)
             self.gap[index] *= _HALVES[_WIDEST - shift] / _HALVES[_WIDEST]
-        theta = self.guess[state] = spread(self.gap[:count], entropy, self.guess[state], chances)
+        theta = self.guess[state] = softmax_at_entropy(
+            self.gap[:count], entropy, self.guess[state], chances
+        )
         return math.ldexp(theta, min(-unit, 2000))
 
     def expect(self, chances: Floats) -> tuple[float, float, int]:

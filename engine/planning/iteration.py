@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.compiled import Compiled, Flags, Floats, entry
-from engine.planning.evaluation import cost_range, policy_values, refine
-from engine.planning.reach import reach_to
-from engine.planning.theta import TIE, expectation, spread
-from engine.worlds.dynamics import TARGET, Dynamics
+from engine.mdp.dynamics import TARGET, Dynamics
+from engine.mdp.evaluation import cost_range, policy_values, refine
+from engine.mdp.reach import reach_to
+from engine.planning.theta import TIE, expectation, softmax_at_entropy
 
 TOLERANCE = 10 * TIE  # a sweep that moves no V by more than this share of it is the last
 TOO_LARGE = "the expected cost is too large to compute"
@@ -79,7 +79,9 @@ def _sweep(plan: Plan, update: bool) -> float:
         outlook, chance = plan.outlook[: high - low], plan.chance[low:high]
         for index in range(high - low):
             outlook[index] = world.cost[low + index] + value[world.successor[low + index]]
-        plan.theta[state] = spread(outlook, plan.entropy[state], plan.theta[state], chance)
+        plan.theta[state] = softmax_at_entropy(
+            outlook, plan.entropy[state], plan.theta[state], chance
+        )
         expected = expectation(outlook, chance)
         change = max(change, abs(expected - value[state]) / (expected + plan.least_cost))
         if update:

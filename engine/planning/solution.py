@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.compiled import Flags, Floats
-from engine.planning.evaluation import expected_traffic
-from engine.planning.reach import reach_from_start, reach_to
+from engine.mdp.dynamics import TARGET
+from engine.mdp.evaluation import expected_traffic
+from engine.mdp.reach import reach_from_start, reach_to
 from engine.planning.theta import entropy_by_state
-from engine.worlds.dynamics import TARGET
 from engine.worlds.edit import Place
 from engine.worlds.world import World
 

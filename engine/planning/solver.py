@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 
 from engine.compiled import Flags, Floats, Ints
 from engine.errors import InputError, unknown
+from engine.mdp.dynamics import ONGOING, TARGET, frozen
+from engine.mdp.evaluation import policy_values
+from engine.mdp.excerpt import Excerpt, excerpt
 from engine.planning import iteration
 from engine.planning.admissible import admissible_actions
 from engine.planning.discounted import DiscountedPlan
-from engine.planning.evaluation import policy_values
-from engine.planning.excerpt import Excerpt, excerpt
 from engine.planning.iteration import TOLERANCE, Plan, share_among_best
 from engine.planning.solution import Solution
-from engine.worlds.dynamics import ONGOING, TARGET, frozen
 from engine.worlds.world import World, checked_world
 
 DIALS = ("origin", "destination")

@@ -15,7 +15,7 @@ _LOGS = np.log(np.arange(32).clip(1))
 
 
 @kernel
-def spread(costs: Floats, entropy: float, guess: float, chances: Floats) -> float:
+def softmax_at_entropy(costs: Floats, entropy: float, guess: float, chances: Floats) -> float:
     """Fill `chances` by Eq. 3.1, and return the theta that gives them `entropy` (Eq. 3.3).
 
     An infinite cost rules an action out; at least one must be finite. Tied best actions share

@@ -1,1 +1,1 @@
-"""The step loop, timed changes, rewinding and measures."""
+"""The step loop, runs, timed changes, scenarios and measures."""

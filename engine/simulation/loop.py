@@ -6,9 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.agents.agent import Agent
-from engine.compiled import Counts, Flags, entry, inline, kernel
-from engine.memory import NONE, Growth, Memory, per_action, per_state
-from engine.worlds.dynamics import ONGOING, TARGET, TIMEOUT, Dynamics
+from engine.compiled import (
+    NONE,
+    Counts,
+    Flags,
+    Growth,
+    Memory,
+    entry,
+    inline,
+    kernel,
+    per_action,
+    per_state,
+)
+from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, Dynamics
 
 # A cost that does not exist is NaN.
 EPISODE = np.dtype(

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from engine.compiled import Flags, Floats
+from engine.mdp.dynamics import TARGET
 from engine.simulation.loop import Episodes
-from engine.worlds.dynamics import TARGET
 
 _ROUNDING = 1e-9  # equal costs may have been summed in different orders
 

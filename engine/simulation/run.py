@@ -12,16 +12,16 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import numpy as np
 
 from engine.agents.agent import Told
+from engine.agents.baselines.human import Human
 from engine.agents.catalog import parse_spec
-from engine.agents.human import Human
 from engine.agents.insight import Explanation, Marks, Step
+from engine.compiled import NONE, Growth
 from engine.errors import InputError, located
-from engine.memory import NONE, Growth
+from engine.mdp.dynamics import Outcome
 from engine.simulation.change import FOREVER, Change, checked, whole
+from engine.simulation.last_seen import LastSeen, no_marks, note_experience
 from engine.simulation.loop import EPISODE, Episodes, Walk, take_steps
 from engine.simulation.timing import additions, completed, due_at
-from engine.simulation.witness import Witness, no_marks, take_testimony
-from engine.worlds.dynamics import Outcome
 from engine.worlds.edit import Edit, Place
 from engine.worlds.world import World, checked_world
 
@@ -56,7 +56,7 @@ class Run:
         self.met: dict[int, int] = {}  # the clock at which each episode's changes were made
         self._instructions: tuple[Change, ...] = ()  # the settings and moves before the first step
         self._stride = _FIRST_STRIDE
-        self._be_born()
+        self._reset()
         self.schedule(changes)
 
     @property
@@ -119,9 +119,9 @@ class Run:
 
     def outdated(self) -> Marks:
         """What the agent last experienced, or was told, that is no longer true."""
-        if self.witness is None:
+        if self.last_seen is None:
             return no_marks(self.world.dynamics)
-        return self.witness.outdated(self.agent, self.world.dynamics, self.walk)
+        return self.last_seen.outdated(self.agent, self.world.dynamics, self.walk)
 
     def advance(self, *, clock: int = FOREVER, finished: int = FOREVER) -> Iterator[Episodes]:
         """Go on until either count is reached, yielding episodes in batches and keeping none."""
@@ -165,7 +165,7 @@ class Run:
         """A twin that goes on exactly as this run would."""
         twin = copy.copy(self)
         twin.agent, twin.walk = self.agent.copy(), self.walk.copy()
-        twin.witness = self.witness and self.witness.copy()
+        twin.last_seen = self.last_seen and self.last_seen.copy()
         twin._log, twin._by_step = self._log[:], self._by_step[:]
         twin._by_episode, twin._applied = self._by_episode[:], self._applied[:]
         twin.met = self.met.copy()
@@ -190,12 +190,12 @@ class Run:
             raise InputError(self.agent.fault)
         return _joined(self._log[before:])
 
-    def _be_born(self) -> None:
+    def _reset(self) -> None:
         world = self.world
         self.agent = self._first_spec.kind(world, self.seed, self._first_spec.settings)
         self.walk = Walk(world.states, world.actions)
         self.walk.max_steps = self._max_steps
-        self.witness: Witness | None = None
+        self.last_seen: LastSeen | None = None
         for change in self._instructions:
             self._instruct(change)
         self._take_in_world()
@@ -221,7 +221,7 @@ class Run:
     def _settle(self) -> None:
         """Before its first step an agent has met nothing, so it is told of the edited world."""
         if self.clock == 0:
-            self._be_born()
+            self._reset()
         else:
             self._take_in_world()
 
@@ -240,8 +240,8 @@ class Run:
             return True
         alters_world = change.alters_world
         if alters_world or change.set:
-            self.witness = self.witness or Witness(old.states, old.actions)
-            take_testimony(self.witness, old.dynamics, self.walk)
+            self.last_seen = self.last_seen or LastSeen(old.states, old.actions)
+            note_experience(self.last_seen, old.dynamics, self.walk)
         if (world.states, world.actions) != (old.states, old.actions):
             self._grow(old)
         if alters_world:
@@ -262,8 +262,8 @@ class Run:
     def _take_in_world(self) -> None:
         optimum = self.world.optimum
         self.walk.optimum = optimum if math.isfinite(optimum) else math.nan
-        if self.witness:
-            self.witness.check_briefing(self.agent, self.world)
+        if self.last_seen:
+            self.last_seen.check_briefing(self.agent, self.world)
         if Told.TRUTH in self.agent.told:
             self.agent.reveal(self.world)
 
@@ -273,7 +273,7 @@ class Run:
         shift = now.first[was.origin] - was.first[was.origin]
         renumbered = np.arange(old.actions, dtype=np.int32) + shift
         growth = Growth(self.world.states, self.world.actions, renumbered)
-        for memory in self.agent, self.walk, self.witness:
+        for memory in self.agent, self.walk, self.last_seen:
             if memory:
                 memory.grow(growth)
         self.agent.brief(self.world, renumbered)

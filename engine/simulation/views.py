@@ -21,9 +21,8 @@ from engine.agents.insight import (
     overlay,
     overlays_of,
 )
-from engine.agents.learner import Learner
-from engine.compiled import Counts, Ints
-from engine.memory import NONE
+from engine.agents.tabular.learner import Learner
+from engine.compiled import NONE, Counts, Ints
 from engine.readable import number
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
@@ -45,8 +44,8 @@ class Views:
 
     def crossings(self) -> Counts:
         """Of each action, in all."""
-        walk, witness = self.run.walk, self.run.witness
-        return walk.traffic + witness.earlier_traffic if witness else walk.traffic.copy()
+        walk, last_seen = self.run.walk, self.run.last_seen
+        return walk.traffic + last_seen.earlier_traffic if last_seen else walk.traffic.copy()
 
     @overlay("Visits")
     def visits(self) -> Heat:
@@ -57,9 +56,11 @@ class Views:
 
     @overlay("Traffic", "graph")
     def traffic(self) -> Flow:
-        walk, witness = self.run.walk, self.run.witness
-        episodes = walk.finished - (witness.earlier_episodes if witness else 0) + (walk.steps > 0)
-        label = "traffic since the last change" if witness else "traffic"
+        walk, last_seen = self.run.walk, self.run.last_seen
+        episodes = (
+            walk.finished - (last_seen.earlier_episodes if last_seen else 0) + (walk.steps > 0)
+        )
+        label = "traffic since the last change" if last_seen else "traffic"
         return Flow(label, walk.traffic / max(episodes, 1))
 
     @overlay("Fog", "maze", "graph")
@@ -72,16 +73,16 @@ class Views:
 
     def _stepped_into(self) -> Ints:
         """The states that its moves have entered, even if it was sent back from them."""
-        world, witness = self.run.world, self.run.witness
+        world, last_seen = self.run.world, self.run.last_seen
         landings, now = _landings(world), world.dynamics
         entered = landings[self.run.walk.traffic > 0]
-        if witness is None:
+        if last_seen is None:
             return entered
         # A fall from the start ends where it began, like a bump, but costs more.
-        was_no_bump = (witness.successor != now.origin) | (witness.cost > world.listed_cost)
-        is_unchanged = (witness.successor == now.successor) & (witness.cost == now.cost)
+        was_no_bump = (last_seen.successor != now.origin) | (last_seen.cost > world.listed_cost)
+        is_unchanged = (last_seen.successor == now.successor) & (last_seen.cost == now.cost)
         earlier = np.where(was_no_bump, world.heading, np.where(is_unchanged, landings, now.origin))
-        return np.concatenate([entered, earlier[witness.earlier_traffic > 0]])
+        return np.concatenate([entered, earlier[last_seen.earlier_traffic > 0]])
 
     @overlay("Stale beliefs", "maze", "graph")
     def stale_beliefs(self) -> Marks:

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from engine.compiled import Codes, Flags, FloatGrid, Floats, Ints
 from engine.errors import InputError, unknown
-from engine.worlds.dynamics import ONGOING, TARGET, TRAP, Dynamics, frozen
+from engine.mdp.dynamics import ONGOING, TARGET, TRAP, Dynamics, frozen
 from engine.worlds.edit import MAX_COST, Edit, Place
-from engine.worlds.layout import lay_out
+from engine.worlds.positions.layout import lay_out
 from engine.worlds.world import COMMON_EDITS, FREE, PIT, REMOVED, World
 
 MAX_EDGES = 4_000_000

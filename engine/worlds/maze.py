@@ -8,9 +8,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from engine.compiled import Codes, Flags, Floats, Ints, brief, entry, inline, kernel
+from engine.compiled import Codes, Flags, Floats, Ints, entry, inline, keeps_gil, kernel
 from engine.errors import InputError
-from engine.worlds.dynamics import TARGET, TRAP, Dynamics, frozen
+from engine.mdp.dynamics import TARGET, TRAP, Dynamics, frozen
 from engine.worlds.edit import Cell, Edit, Place
 from engine.worlds.world import COMMON_EDITS, FREE, PIT, WALL, World
 
@@ -175,7 +175,7 @@ def _grid(width: int, height: int, moves: int) -> tuple[Ints, Ints, Ints, Flags]
 
 
 @entry
-@brief
+@keeps_gil
 def _resolve_moves(
     world: Dynamics,
     surface: Codes,

@@ -10,8 +10,8 @@ import numpy as np
 
 from engine.compiled import Codes, Floats, Ints
 from engine.errors import InputError
-from engine.planning.shortest import Route, cheapest_route
-from engine.worlds.dynamics import Dynamics, frozen
+from engine.mdp.dynamics import Dynamics, frozen
+from engine.mdp.shortest import Route, cheapest_route
 from engine.worlds.edit import Edit, Place, as_places
 
 FREE, WALL, PIT, REMOVED = range(4)  # kinds of ground; a pit is the ground of a trap

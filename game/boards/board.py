@@ -14,15 +14,15 @@ from pygame import Rect
 from engine import InputError, World
 from engine.agents.insight import Chain, Fog, Heat, Marks, Regions
 from engine.compiled import FloatGrid
+from engine.simulation.last_seen import OUTDATED
 from engine.simulation.timing import is_due
 from engine.simulation.views import TRUE_ROUTE
-from engine.simulation.witness import OUTDATED
-from game.boards.camera import Bounds, View
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol, token
-from game.desk import Desk
-from game.frame import LaneView, Spot
+from game.state.camera import Bounds, View
+from game.state.desk import Desk
+from game.state.frame import LaneView, Spot
 from game.ui.canvas import Point
 from game.ui.fonts import Face, rendered
 from game.ui.icons import icon
@@ -121,7 +121,7 @@ class Board(ABC, Generic[Layout]):
         """On its way from the state before, while a slow move lasts."""
         desk, step = self.desk, self.lane.step
         here = self.centre(self.lane.state)
-        seconds = min(GLIDE, 1 / desk.player.speed) if desk.player.playing else GLIDE
+        seconds = min(GLIDE, 1 / desk.worker.speed) if desk.worker.playing else GLIDE
         share = (
             (time.monotonic() - desk.stepped_at) / seconds if seconds * _GLIDES_UP_TO >= 1 else 1
         )

@@ -11,16 +11,16 @@ from engine import Graph
 from engine.agents.insight import Arrows, Flow, Heat, Marks, Regions
 from engine.compiled import FloatGrid
 from engine.readable import number
-from engine.simulation.witness import OUTDATED
+from engine.simulation.last_seen import OUTDATED
 from engine.worlds import world as ground
 from game.boards.board import FLOOR, FOG, HEAT, WALL, Board, palette, unit
-from game.boards.camera import Bounds, Camera
 from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom
 from game.boards.raster import draw_many
 from game.boards.symbols import node, pointer, symbol, tag, token
-from game.desk import Desk
-from game.frame import LaneView, Spot
+from game.state.camera import Bounds, Camera
+from game.state.desk import Desk
+from game.state.frame import LaneView, Spot
 from game.ui.canvas import SMALL, Point
 from game.ui.fonts import Face, fitted
 from game.ui.input import Pixel

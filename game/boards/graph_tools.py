@@ -9,8 +9,8 @@ import pygame
 from engine import Graph
 from game.boards.graph import GraphBoard
 from game.boards.tools import is_near, pan, press_anywhere, toggle_ground
-from game.desk import Desk
 from game.dialogs.cost import ask_cost, edges_like
+from game.state.desk import Desk
 from game.ui.input import Drag, Pixel, Press, Turn
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.agents.insight import Heat
 from engine.compiled import Floats
-from game.frame import LaneView
+from game.state.frame import LaneView
 from game.ui.theme import Colour, Theme, mix
 
 SHADES = 112  # of each ramp

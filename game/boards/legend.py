@@ -17,7 +17,7 @@ from engine.worlds.world import PIT
 from game.boards.board import MUD, mark_image, palette
 from game.boards.heat import SHADES, HeatScale, heat_colours
 from game.boards.symbols import pointer, symbol
-from game.desk import Desk
+from game.state.desk import Desk
 from game.ui.canvas import SMALL, cut
 from game.ui.icons import icon
 from game.ui.theme import Colour

@@ -12,15 +12,15 @@ from engine import Maze
 from engine.agents.insight import Arrows, Flow, Heat, Marks, Regions
 from engine.compiled import FloatGrid
 from engine.readable import number
-from engine.simulation.witness import OUTDATED
+from engine.simulation.last_seen import OUTDATED
 from engine.worlds import world as ground
 from engine.worlds.maze import EAST, MOVES, SOUTH
 from game.boards.board import FOG, FOGGED_WALL, HEAT, MUD, WALL, Board, palette
 from game.boards.heat import HeatScale
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol
-from game.desk import Desk
-from game.frame import LaneView, Spot
+from game.state.desk import Desk
+from game.state.frame import LaneView, Spot
 from game.ui.canvas import Point
 from game.ui.fonts import Face
 from game.ui.input import Pixel

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from engine.compiled import FloatGrid, Floats, brief, entry, inline, kernel
+from engine.compiled import FloatGrid, Floats, entry, inline, keeps_gil, kernel
 from game.ui.canvas import pixel, pixels_of
 from game.ui.theme import Colour
 
@@ -40,7 +40,7 @@ def compile_raster() -> None:
 
 
 @entry
-@brief
+@keeps_gil
 def _lay_bars(
     lines: FloatGrid, middles: Floats, shares: Floats, left: int, top: int, right: int, bottom: int
 ) -> int:
@@ -62,7 +62,7 @@ def _lay_bars(
 
 
 @entry
-@brief
+@keeps_gil
 def _draw(
     grid: NDArray[np.uint32],
     lines: FloatGrid,

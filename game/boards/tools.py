@@ -9,8 +9,8 @@ from engine import Graph, Maze, World
 from engine.worlds.maze import MOVES
 from engine.worlds.world import PIT, WALL
 from game.boards.board import Board, unit
-from game.desk import Desk
-from game.frame import LaneView
+from game.state.desk import Desk
+from game.state.frame import LaneView
 from game.ui.input import Drag, Pixel, Press
 
 

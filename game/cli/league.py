@@ -44,10 +44,10 @@ def league(
     Without --agent, the built-in learners play.
     """
     with refusing_bad_input():
-        from engine.experiments import league_report
-        from engine.experiments.league import play_league
-        from engine.experiments.league_families import LEAGUE_FAMILIES
-        from engine.experiments.report import made_folder
+        from engine.experiments.league import results as league_report
+        from engine.experiments.league.families import LEAGUE_FAMILIES
+        from engine.experiments.league.play import play_league
+        from engine.experiments.reports.report import made_folder
 
         if out:
             made_folder(out)

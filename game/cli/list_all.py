@@ -36,8 +36,8 @@ def _list_agents() -> None:
 
 def _list_worlds() -> None:
     from engine.formats.loading import bundled_scenarios
-    from engine.formats.scenario_file import parse_toml
-    from engine.worlds.families import FAMILIES
+    from engine.formats.scenario.file import parse_toml
+    from engine.worlds.generators.families import FAMILIES
 
     rows = [
         (f"  {name}", "x".join(map(str, family.size)), family.summary)
@@ -54,7 +54,7 @@ def _list_worlds() -> None:
 
 
 def _list_lessons() -> None:
-    from engine.formats.lesson_file import bundled_lessons
+    from engine.lessons.file import bundled_lessons
 
     rows = [(f"  {name}", lesson.title) for name, lesson in bundled_lessons().items()]
     print_table((), rows, words=2, title="\nLessons: wanderlab NAME")

@@ -49,8 +49,8 @@ def record(
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from engine import InputError, load
     from engine.agents.catalog import agent_file
-    from engine.simulation.race import MAX_LANES, Race
-    from game import recording
+    from engine.race.race import MAX_LANES, Race
+    from game.window import recording
 
     with refusing_bad_input(), progress_bar("Recording") as progress:
         match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", size.strip().casefold())

@@ -11,7 +11,7 @@ from game.cli.options import refusing_bad_input
 from game.cli.progress import progress_bar
 from game.cli.tables import print_table
 
-PAPERS = ("achbany", "li")  # each a module of engine.experiments
+PAPERS = ("achbany", "li")  # each a folder of engine.experiments
 
 
 def reproduce(
@@ -24,13 +24,15 @@ def reproduce(
     """
     with refusing_bad_input():
         from engine.errors import unknown
-        from engine.experiments.report import made_folder
+        from engine.experiments.reports.report import made_folder
 
         if paper.casefold() not in PAPERS:
             raise unknown("paper", paper, PAPERS)
         made_folder(out)
         with progress_bar("starting") as progress:
-            experiments = importlib.import_module(f"engine.experiments.{paper.casefold()}")
+            experiments = importlib.import_module(
+                f"engine.experiments.{paper.casefold()}.reproduce"
+            )
             report = experiments.reproduce(progress)
             page = report.write(out)
         rows = [(claim.verdict, claim.statement) for claim in report.claims]

@@ -23,7 +23,7 @@ from game.cli.run_summary import Group, print_summary
 
 if TYPE_CHECKING:
     from engine.experiments.batch import Batch, Result
-    from engine.experiments.report import Progress
+    from engine.experiments.reports.report import Progress
 
 
 def _number(metavar: str, help: str) -> typer.models.OptionInfo:
@@ -65,7 +65,7 @@ def run(
         from dataclasses import replace
 
         from engine.experiments.batch import Batch
-        from engine.experiments.figures import format_of, save_chart
+        from engine.experiments.reports.figures import format_of, save_chart
         from engine.experiments.summary import LearningCurves
         from engine.formats.choices import Choices
 
@@ -104,7 +104,7 @@ def _open(typed: str, batch: "Batch") -> Group:
     name = str(ranged[0]) if ranged else typed
     scenario = replace(batch.scenario(name), name=name)
     if scenario.reached and not batch.agents and (batch.seed, batch.max_steps) == (None, None):
-        from engine.simulation.history import replays_alike
+        from engine.race.history import replays_alike
 
         if not replays_alike(scenario):
             warning = "its episodes now differ from those that it had when it was saved"
@@ -114,8 +114,8 @@ def _open(typed: str, batch: "Batch") -> Group:
 
 @contextmanager
 def _csv_writer(path: Path | None) -> "Iterator[Callable[[Result], object]]":
-    from engine.formats.disk import replacing
-    from engine.formats.episodes_csv import HEADER, episode_rows
+    from engine.disk import replacing
+    from engine.formats.results.episodes_csv import HEADER, episode_rows
 
     if path is None:
         yield lambda piece: None

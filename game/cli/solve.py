@@ -65,7 +65,7 @@ def solve(
     """Find the cheapest policy at a fixed exploration rate."""
     with refusing_bad_input():
         from engine import load_world
-        from engine.formats.solution_csv import write_edges, write_states
+        from engine.formats.results.solution_csv import write_edges, write_states
         from engine.planning import solver
 
         loaded = load_world(world, start=start, targets=targets, moves=moves, directed=directed)

@@ -24,10 +24,10 @@ def window(
     given = {"start": start, "targets": targets, "moves": moves, "directed": directed}
     choices = {name: value for name, value in given.items() if value is not None}
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    from game.storage import read_preferences
-    from game.surround import NoWindowError, draw_splash, open_window, scale_for
+    from game.state.storage import read_preferences
     from game.ui.canvas import Canvas
     from game.ui.theme import load_theme
+    from game.window.display import NoWindowError, draw_splash, open_window, scale_for
 
     preferences = read_preferences()
     try:
@@ -40,8 +40,8 @@ def window(
     draw_splash(Canvas(shell.get_surface(), load_theme(preferences.theme), scale), "Starting")
     shell.flip()
 
-    from game.app import App, favour_frames
-    from game.warm_up import compile_in_background
+    from game.window.app import App, favour_frames
+    from game.window.warm_up import compile_in_background
 
     favour_frames()
     app = App(shell, preferences)
@@ -61,7 +61,7 @@ def _check(world: str, agents: list[str], choices: dict[str, Any]) -> None:
     """Where there is no window to try it in, a mistake in the command still comes first."""
     from engine import OpenQuestionError, UntrustedError, load
     from engine.agents.catalog import parse_spec
-    from engine.formats.lesson_file import is_lesson, load_lesson
+    from engine.lessons.file import is_lesson, load_lesson
 
     with refusing_bad_input(), suppress(OpenQuestionError, UntrustedError):
         for agent in agents:

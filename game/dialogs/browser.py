@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pygame import Rect
 
-from game.desk import Desk
 from game.dialogs.frames import Cursor, Item, ask, buttons, row, sheet
+from game.state.desk import Desk
 from game.ui.canvas import SMALL, cut
 from game.ui.input import TABS, Entry
 from game.ui.widgets import Look, Ui

@@ -8,8 +8,8 @@ from pygame import Rect
 from engine import Graph
 from engine.readable import number
 from engine.worlds.edit import MAX_COST
-from game.desk import Desk
 from game.dialogs.frames import beside, cover
+from game.state.desk import Desk
 from game.ui.canvas import STRONG
 from game.ui.input import Entry
 from game.ui.widgets import Ui

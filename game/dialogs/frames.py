@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from game.desk import Desk
+from game.state.desk import Desk
 from game.ui.canvas import SMALL, TITLE, cut
 from game.ui.input import Action
 from game.ui.widgets import Ui

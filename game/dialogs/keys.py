@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from game.desk import Desk
 from game.dialogs.frames import scroll_by_keys, sheet
+from game.state.desk import Desk
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
 

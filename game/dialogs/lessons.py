@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from engine.formats.lesson_file import bundled_lessons
-from game.desk import Desk
+from engine.lessons.file import bundled_lessons
 from game.dialogs.frames import Cursor, closing, sheet
-from game.teacher import Teacher
+from game.state.desk import Desk
+from game.state.teacher import Teacher
 from game.ui.canvas import SMALL, STRONG, TITLE, cut
 from game.ui.widgets import Ui
 

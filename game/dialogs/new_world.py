@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from engine import InputError
-from engine.worlds.families import FAMILIES
-from game.desk import Desk
+from engine.worlds.generators.families import FAMILIES
 from game.dialogs.frames import Cursor, Item, buttons, closing, row, sheet
-from game.player import Failed
+from game.state.desk import Desk
+from game.state.worker import Failed
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
 

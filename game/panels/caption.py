@@ -4,10 +4,10 @@ from functools import partial
 
 from pygame import Rect
 
-from engine.simulation.lesson import Lesson, Slide
+from engine.lessons.lesson import Lesson, Slide
+from game.actions.workspace import Workspace
 from game.ui.canvas import LABEL, Style, cut
 from game.ui.widgets import Look, Ui
-from game.workspace import Workspace
 
 _MOST_OF_THE_ROOM = 0.62
 _MARK = 24  # points

@@ -11,15 +11,15 @@ from pygame import Rect
 
 from engine.compiled import FloatGrid, Floats
 from engine.experiments.luck import SEEDS
+from engine.race.history import RECENT, Trace
 from engine.readable import number, short
-from engine.simulation.history import RECENT, Trace
+from game.actions.workspace import Workspace
 from game.boards.raster import draw_many, draw_shares
-from game.frame import GhostView
+from game.state.frame import GhostView
 from game.ui.canvas import SMALL, STRONG, TINY, Point, cut
 from game.ui.icons import icon
 from game.ui.theme import Colour, mix
 from game.ui.widgets import Look
-from game.workspace import Workspace
 
 _LOG_FROM = 12  # the ratio of the dearest episode to the cheapest
 _FEWEST_EPISODES = 20
@@ -43,7 +43,7 @@ class _Curve(NamedTuple):
 class Chart:
     def __init__(self, space: Workspace, rect: Rect) -> None:
         self._space, self._ui, self._frame = space, space.ui, space.desk.frame
-        self._rect, self._recent = rect, space.desk.player.wanted.recent
+        self._rect, self._recent = rect, space.desk.worker.wanted.recent
         self._ghosts = () if self._recent else self._frame.ghosts
         self._bands = [(lane, band) for lane, band in enumerate(space.luck.bands) if band]
         traces = [lane.trace for lane in self._frame.lanes] + [each.trace for each in self._ghosts]

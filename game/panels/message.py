@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from game.actions.workspace import Workspace
 from game.boards.tools import TOOLS, hint
 from game.ui.canvas import cut
 from game.ui.input import Action
 from game.ui.theme import mix
-from game.workspace import Workspace
 
 PATIENCE = 0.3  # seconds of waiting before it is worth a word
 _MOST_LINES = 4
@@ -95,21 +95,21 @@ def _message(space: Workspace) -> Message:
     desk, frame, now = space.desk, space.desk.frame, time.monotonic()
     desk.notice = notice = desk.notice if desk.notice and now < desk.notice.until else None
     faulty = next((lane for lane in frame.lanes if lane.fault), None)
-    if notice and (notice.is_trouble or not faulty) and not desk.player.can_cancel:
+    if notice and (notice.is_trouble or not faulty) and not desk.worker.can_cancel:
         offer = notice.offer and (notice.offer[0], desk.take_offer)
         return Message(notice.text, "trouble" if notice.is_trouble else "done", offer, desk.dismiss)
-    if now - desk.player.busy_since > PATIENCE:
-        if desk.player.can_cancel:
-            return Message(desk.player.doing, offer=("Cancel", desk.player.cancel))
-        return Message(desk.player.doing + "." * (1 + int(now * 2) % 3))
+    if now - desk.worker.busy_since > PATIENCE:
+        if desk.worker.can_cancel:
+            return Message(desk.worker.doing, offer=("Cancel", desk.worker.cancel))
+        return Message(desk.worker.doing + "." * (1 + int(now * 2) % 3))
     if desk.question:
         text = f"{frame.scenario.title} names no {desk.question.missing}. Click one on the board."
         return Message(text, dismiss=lambda: desk.ask_for(None))
-    is_running_on = desk.player.playing and frame.clock == frame.horizon
+    is_running_on = desk.worker.playing and frame.clock == frame.horizon
     if frame.progress < 1 and not is_running_on and now - desk.caught_up_at > PATIENCE:
         return Message(f"Replaying to step {frame.clock:,}", share=frame.progress)
-    for chore in desk.chores.running:
-        return Message(chore.doing, offer=("Cancel", chore.cancel), share=chore.share)
+    for job in desk.background.running:
+        return Message(job.doing, offer=("Cancel", job.cancel), share=job.share)
     if faulty:
         text = f"{faulty.title} has stopped: {faulty.fault}"
         return Message(text, "trouble", ("Reload", desk.reload_agents))

@@ -9,9 +9,9 @@ from pygame import Rect
 from engine import InputError
 from engine.agents.parameters import Parameter, Setting
 from engine.readable import number
-from game.desk import Desk
 from game.dialogs.frames import Item, menu
-from game.frame import LaneView
+from game.state.desk import Desk
+from game.state.frame import LaneView
 from game.ui.canvas import SMALL
 from game.ui.widgets import Ui
 

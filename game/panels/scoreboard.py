@@ -6,9 +6,9 @@ from functools import partial
 from pygame import Rect
 
 from engine.readable import number, short
-from game.frame import Frame, LaneView
+from game.actions.workspace import Workspace
+from game.state.frame import Frame, LaneView
 from game.ui.canvas import LABEL, SMALL, cut
-from game.workspace import Workspace
 
 _ROW, _NAME = 22, 96
 _COLUMNS = {  # each with its width

@@ -7,10 +7,10 @@ from pygame import Rect
 from engine import Change
 from engine.agents.catalog import agent_file
 from engine.simulation.timing import is_due
+from game.actions.workspace import Workspace
 from game.panels.parameters import draw_parameters
 from game.panels.why import draw_why
 from game.ui.canvas import LABEL, SMALL, cut
-from game.workspace import Workspace
 
 
 def draw_side(space: Workspace, rect: Rect) -> None:

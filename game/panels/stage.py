@@ -8,19 +8,19 @@ from pygame import Rect
 
 from engine import Graph, Maze, World
 from engine.worlds import world as ground
+from game.actions.workspace import Workspace
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
 from game.boards.heat import heat_scales
 from game.boards.legend import Legend
 from game.boards.maze import MazeBoard
 from game.boards.maze_tools import press_on_maze
-from game.desk import Desk
 from game.dialogs.cost import edge_name
-from game.frame import LaneView, Spot
+from game.state.desk import Desk
+from game.state.frame import LaneView, Spot
 from game.ui.canvas import SMALL, STRONG, cut
 from game.ui.input import Turn
 from game.ui.widgets import Ui
-from game.workspace import Workspace
 
 _HEAD, _GAP, _LARGEST_CELL = 26, 12, 110  # points
 _COLUMNS = {1: (1,), 2: (1, 2), 3: (1, 2, 3), 4: (1, 2, 4)}  # by the number of boards

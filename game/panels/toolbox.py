@@ -4,9 +4,9 @@ from functools import partial
 
 from pygame import Rect
 
+from game.actions.workspace import Workspace
 from game.boards.tools import hint, tools_for
 from game.ui.canvas import TINY, cut
-from game.workspace import Workspace
 
 
 def draw_toolbox(space: Workspace, rect: Rect) -> None:

@@ -5,11 +5,11 @@ from functools import partial
 from pygame import Rect
 
 from engine import Maze
-from engine.worlds.families import FAMILIES
+from engine.worlds.generators.families import FAMILIES
+from game.actions.workspace import Workspace
 from game.dialogs.frames import Item, menu
 from game.ui.canvas import STRONG, Style, cut
 from game.ui.widgets import Look
-from game.workspace import Workspace
 
 _FILES = {"new": "New", "open": "Open", "save": "Save", "export": "Export"}
 _OTHERS = ("undo", "redo"), ("smaller", "larger", "theme", "present", "help")

@@ -6,30 +6,30 @@ from functools import partial
 from pygame import Rect
 
 from engine.readable import short
-from game.commands import SPEEDS
-from game.player import FLAT_OUT
+from game.actions.commands import SPEEDS
+from game.actions.workspace import Workspace
+from game.state.worker import FLAT_OUT
 from game.ui.canvas import SMALL, cut
-from game.workspace import Workspace
 
 _WORDS_FROM = 700  # the bar's width, in points
 
 
 def draw_transport(space: Workspace, rect: Rect) -> None:
-    ui, player = space.ui, space.desk.player
+    ui, worker = space.ui, space.desk.worker
     ui.fill(rect, ui.theme.panel)
     ui.rule(rect, "top")
     room, is_wide = ui.inset(rect, 8, 6), rect.width >= ui.px(_WORDS_FROM)
-    looks = player.playing, player.speed, space.desk.frame.clock > 0
+    looks = worker.playing, worker.speed, space.desk.frame.clock > 0
     ui.steady("transport", room, looks, partial(_draw_controls, space, is_wide))
     _draw_timeline(space, room)
 
 
 def _draw_controls(space: Workspace, is_wide: bool, room: Rect) -> None:
-    ui, player = space.ui, space.desk.player
+    ui, worker = space.ui, space.desk.worker
     for name in "restart", "rewind", "back", "play", "step", "episode", "settle":
         if name == "play":
             place = ui.inset(ui.take(room, "left", 46), 2, 0)
-            space.button(name, place, look="primary", icon="pause" if player.playing else "play")
+            space.button(name, place, look="primary", icon="pause" if worker.playing else "play")
         else:
             space.button(name, ui.take(room, "left", 30 if is_wide else 26))
     ui.take(room, "left", 10 if is_wide else 2)
@@ -37,11 +37,11 @@ def _draw_controls(space: Workspace, is_wide: bool, room: Rect) -> None:
     def set_speed(share: float) -> None:
         space.desk.set_speed(SPEEDS[round(share * (len(SPEEDS) - 1))])
 
-    share = bisect_left(SPEEDS, player.speed) / (len(SPEEDS) - 1)
+    share = bisect_left(SPEEDS, worker.speed) / (len(SPEEDS) - 1)
     words = (
         "flat out"
-        if player.speed == FLAT_OUT
-        else f"{short(player.speed)} step{'s' * (player.speed > 1)}/s"
+        if worker.speed == FLAT_OUT
+        else f"{short(worker.speed)} step{'s' * (worker.speed > 1)}/s"
     )
     slider = ui.take(room, "left", 104 if is_wide else 76)
     ui.slider("speed", slider, share, lambda: set_speed, tip=f"Speed: {words} ([ and ])")

@@ -7,8 +7,8 @@ from pygame import Rect
 from engine import Outcome
 from engine.agents.insight import Choice, Step
 from engine.readable import number
-from game.desk import Desk
-from game.frame import LaneView
+from game.state.desk import Desk
+from game.state.frame import LaneView
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut
 from game.ui.theme import mix
 from game.ui.widgets import Ui
@@ -18,12 +18,12 @@ _MOST_CHOICES = 8
 
 
 def draw_why(ui: Ui, desk: Desk, column: Rect) -> None:
-    lane, theme, player = desk.lane, ui.theme, desk.player
+    lane, theme, worker = desk.lane, ui.theme, desk.worker
     step, explanation = lane.step, lane.explanation
     if lane.fault:
         ui.paragraph(f"It has stopped. {lane.fault}", column, SMALL, theme.bad)
         return
-    if player.playing and (player.speed > _READABLE_UP_TO or player.until_settled):
+    if worker.playing and (worker.speed > _READABLE_UP_TO or worker.until_settled):
         ui.paragraph(
             "Too quick to follow. Pause with Space to see the last move.",
             column,

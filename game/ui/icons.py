@@ -2,9 +2,9 @@
 
 import functools
 import math
-import tomllib
 
 import pygame
+import tomli
 
 from game.ui.theme import ASSETS, Colour
 
@@ -13,7 +13,7 @@ _GRID = 24
 
 @functools.cache
 def _strokes() -> dict[str, str]:
-    return tomllib.loads((ASSETS / "icons.toml").read_text("utf-8"))
+    return tomli.loads((ASSETS / "icons.toml").read_text("utf-8"))
 
 
 @functools.lru_cache(maxsize=2048)

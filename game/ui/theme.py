@@ -1,10 +1,11 @@
 """Colours, read from assets/themes."""
 
 import functools
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 Colour = tuple[int, int, int]
 ASSETS = Path(__file__).parents[2] / "assets"  # as in the engine, which is slow to import
@@ -48,7 +49,7 @@ class Theme:
 
 @functools.cache
 def load_theme(name: str) -> Theme:
-    table = tomllib.loads((ASSETS / "themes" / f"{name}.toml").read_text("utf-8"))
+    table = tomli.loads((ASSETS / "themes" / f"{name}.toml").read_text("utf-8"))
     return Theme(**{key: _parsed(value) for key, value in table.items()})
 
 

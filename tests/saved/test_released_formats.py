@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.simulation.history import replays_alike
+from engine.race.history import replays_alike
 
 FOLDER = Path(__file__).parent
 each_file = pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.toml")))

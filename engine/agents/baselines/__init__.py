@@ -1,0 +1,1 @@
+"""Agents that learn nothing: a random walk, an oracle and a person."""

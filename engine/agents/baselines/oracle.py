@@ -1,0 +1,60 @@
+"""The ceiling of every comparison: an agent that sees the true world."""
+
+from typing import Self
+
+import numpy as np
+
+from engine.agents.agent import Told
+from engine.agents.baselines.random_walk import RandomWalk
+from engine.agents.insight import Arrows, Choice, Explanation, Heat, Namer, Step, overlay
+from engine.compiled import NONE, Floats, Ints, inline
+from engine.mdp.dynamics import frozen
+from engine.mdp.reach import reach_to_targets
+from engine.worlds.world import World
+
+
+class Oracle(RandomWalk):
+    name = "oracle"
+    title = "Oracle"
+    summary = "Sees the whole world and every change, and always takes a cheapest route."
+    told = Told.TRUTH
+
+    onward: Ints  # per state: the first move of a cheapest route
+    to_go: Floats
+
+    def reveal(self, world: World) -> None:
+        self._world, routes = world, reach_to_targets(world.dynamics)
+        self.onward, self.to_go = frozen(routes.via), frozen(routes.distance)
+
+    @inline
+    def act(self, state: int) -> int:
+        action = self.greedy(state)
+        return self.wander(state) if action == NONE else action
+
+    @inline
+    def greedy(self, state: int) -> int:
+        return int(self.onward[state])
+
+    @overlay("Values", "maze", "graph")
+    def values(self) -> Heat:
+        return Heat(
+            "true cost to go", np.where(np.isfinite(self.to_go), self.to_go, np.nan), is_cost=True
+        )
+
+    @overlay("Policy", "graph")
+    def policy(self) -> Arrows:
+        weights = np.zeros(len(self.origin))
+        weights[self.onward[self.onward != NONE]] = 1
+        return Arrows("cheapest moves", weights)
+
+    def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
+        if before.greedy(step.state) == NONE:
+            reason = "No target can be reached from here, so it moved at random."
+            return super().explain(before, step, name)._replace(reason=reason)
+        truth, to_go = before._world.dynamics, before.to_go
+        choices = [
+            Choice(a, float(a == step.action), truth.cost[a] + to_go[truth.successor[a]])
+            for a in before.actions(step.state)
+        ]
+        update = [f"Cost to go from {name(step.next_state)}: {to_go[step.next_state]:.4g}"]
+        return Explanation(False, "It took a cheapest route.", choices, "cost to go", update)

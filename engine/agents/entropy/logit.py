@@ -1,0 +1,82 @@
+"""What the two agents of Achbany et al. 2005 share: a policy by Eq. 3.1, and how it is shown."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.agents.agent import Agent
+from engine.agents.insight import Arrows, Choice, Explanation, Flow, Heat, overlay
+from engine.agents.parameters import Setting, parameter
+from engine.compiled import NONE, Flags, Floats, inline, per_action, per_state
+from engine.planning.theta import entropy_by_state
+
+
+class LogitAgent(Agent):
+    rate: float = parameter(0.3, 0, 1, "Entropy as a share of its maximum (Eq. 2.5)", by_state=True)
+
+    own_rate: Floats = per_state(np.nan)
+    value: Floats = per_state()  # V
+    theta: Floats = per_state(np.nan)
+    chance: Floats = per_action()  # P
+
+    def tune(self, name: str, setting: Setting, states: Sequence[int] | None) -> None:
+        if states is None:
+            super().tune(name, setting, states)
+        else:
+            self.own_rate[list(states)] = setting
+
+    @inline
+    def rate_at(self, state: int) -> float:
+        return self.rate if math.isnan(self.own_rate[state]) else float(self.own_rate[state])
+
+    @inline
+    def draw(self, state: int) -> int:
+        """An action by P, or NONE if the state has no policy."""
+        picked, remaining = NONE, self.rng.uniform()
+        for action in range(self.first[state], self.first[state + 1]):
+            if remaining >= 0 and self.chance[action] > 0:
+                picked, remaining = action, remaining - self.chance[action]
+        return picked
+
+    def choosing(self) -> Flags:
+        """The states for which it has a policy."""
+        raise NotImplementedError
+
+    def crossings(self) -> Floats:
+        """How often it expects to take each action on a trip; NaN if it cannot tell."""
+        raise NotImplementedError
+
+    @overlay("Values", "maze")
+    def values(self) -> Heat:
+        shown = self.choosing() & np.isfinite(self.value)
+        return Heat("expected cost V", np.where(shown, self.value, np.nan), is_cost=True)
+
+    @overlay("Policy", "maze")
+    def policy(self) -> Arrows:
+        return Arrows("chance of a move", self.chance * self.choosing()[self.origin])
+
+    @overlay("Entropy")
+    def entropies(self) -> Heat:
+        entropy = entropy_by_state(self.chance, self.origin, len(self.value))
+        return Heat("entropy", np.where(self.choosing(), entropy, np.nan), is_neutral=True)
+
+    @overlay("Theta")
+    def thetas(self) -> Heat:
+        theta = np.where(self.choosing(), self.theta, np.nan)
+        return Heat("theta", theta, logarithmic=True, is_neutral=True)
+
+    @overlay("Expected traffic", "graph")
+    def traffic(self) -> Flow:
+        return Flow("expected crossings a trip", np.nan_to_num(self.crossings()), predicted=True)
+
+    def explain_draw(self, state: int, action: int, outlook: Floats, update: str) -> Explanation:
+        """Account for an action drawn by P. `outlook` is C + V' for the state's actions."""
+        low = self.first[state]
+        choices = [Choice(a, self.chance[a], outlook[a - low]) for a in self.actions(state)]
+        explored = bool(self.chance[action] < max(c.chance for c in choices) * (1 - 1e-9))
+        entropy = sum(-c.chance * math.log(c.chance) for c in choices if c.chance > 0)
+        theta = f"{self.theta[state]:.3g}".replace("inf", "∞")
+        reason = f"It drew {'a dearer' if explored else 'a cheapest'} move, by Eq. 3.6."
+        lines = [f"rate {self.rate_at(state):g}:  entropy {entropy:.3f},  θ = {theta}", update]
+        return Explanation(explored, reason, choices, "C + V'", lines)

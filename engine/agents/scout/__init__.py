@@ -1,0 +1,1 @@
+"""Scout, which plans hopefully on a learned map and re-checks it."""

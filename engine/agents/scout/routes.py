@@ -1,0 +1,146 @@
+"""Routes on a learned map: to a target, to ground not yet searched, and to anywhere."""
+
+import numpy as np
+
+from engine.agents.scout.beliefs import ABSENT, OPEN, Beliefs
+from engine.compiled import NONE, Floats, Ints, Memory, Rng, inline, kernel, per_state
+from engine.mdp.dynamics import TARGET
+from engine.mdp.frontier import Frontier
+
+# What a search for a target is willing to try. Each includes those before it.
+FRESH_GROUND, BUMPED_GROUND, WALLS, TRAPS = range(4)
+_DEPTH_FIRST = 1 + 1e-7  # or A* would flood all the routes that are equally cheap
+_SHORT_SEARCH = 1024  # states
+
+
+@kernel
+def survey(frontier: Frontier, beliefs: Beliefs, price: Floats, bound: float) -> None:
+    """Find what it costs to reach a target from each state, up to `bound`.
+
+    A move that points it knows not where is taken to reach one.
+    """
+    frontier.clear()
+    for state in range(len(beliefs.ending)):
+        if beliefs.is_goal(state):
+            frontier.offer(state, 0.0, NONE)
+    if not beliefs.has_headings:
+        for action in range(len(price)):
+            if beliefs.aim[action] == NONE:
+                frontier.offer(beliefs.origin[action], price[action], action)
+    while True:
+        state = frontier.settle()
+        if state == NONE or frontier.distance[state] > bound:
+            return
+        distance, action = frontier.distance[state], beliefs.way_in[state]
+        while action != NONE:
+            frontier.offer(beliefs.origin[action], distance + price[action], action)
+            action = beliefs.next_way_in[action]
+
+
+class Navigator(Memory):
+    """It holds the plan. A whole survey is rare: after a setback, Adaptive A* mends the plan.
+
+    See Koenig and Likhachev (2005). Each search raises the estimates of the states it has seen.
+    """
+
+    estimate: Floats = per_state(np.inf)  # of the cost to a target; never too high
+    surveyed_news: int = 0
+    searched: int = 0  # the states that long searches have reached since the survey
+    chain: Ints = per_state(NONE, holds_actions=True)  # the planned actions, last first
+    chain_length: int = 0
+    frontier: Frontier
+    spent: Floats = per_state()
+
+    def survey(self, beliefs: Beliefs) -> None:
+        survey(self.frontier, beliefs, beliefs.price, np.inf)
+        for state in range(len(self.estimate)):
+            self.estimate[state] = self.frontier.distance[state]
+        self.frontier.clear()
+        self.surveyed_news, beliefs.good_news, self.searched = beliefs.news, False, 0
+
+    @inline
+    def beyond(self, aim: int) -> float:
+        return 0.0 if aim == NONE else float(self.estimate[aim])
+
+    def plan_to_target(self, beliefs: Beliefs, source: int) -> bool:
+        """Plan a cheapest route on the hopeful map, if there is one."""
+        if self.searched > len(self.estimate):  # a survey would have paid
+            self.survey(beliefs)
+        if self.estimate[source] == np.inf:
+            return False
+        frontier, spent = self.frontier, self.spent
+        frontier.clear()
+        frontier.offer(source, 0.0, NONE)
+        spent[source], last, total = 0.0, NONE, np.inf
+        while True:
+            state = frontier.settle()
+            if state == NONE or frontier.distance[state] >= total:
+                break
+            for action in range(beliefs.first[state], beliefs.first[state + 1]):
+                aim, so_far = beliefs.aim[action], spent[state] + beliefs.price[action]
+                if aim == NONE or beliefs.is_goal(aim):
+                    if so_far < total:
+                        last, total = action, so_far
+                elif frontier.distance[aim] == np.inf or so_far < spent[aim]:
+                    spent[aim] = so_far
+                    frontier.offer(aim, so_far + self.estimate[aim] * _DEPTH_FIRST, action)
+        self.searched += max(frontier.reached_count - _SHORT_SEARCH, 0)
+        for index in range(frontier.reached_count):
+            state = frontier.reached[index]
+            self.estimate[state] = max(self.estimate[state], total - spent[state])
+        if last != NONE:
+            self.follow(beliefs, int(beliefs.origin[last]), last)
+        return last != NONE
+
+    def plan_search(self, beliefs: Beliefs, source: int, since: int, dare: int, rng: Rng) -> bool:
+        """Plan a walk to the nearest place that it has not been in `since` then, if any."""
+        frontier, unit = self.frontier, beliefs.cost_unit
+        frontier.clear()
+        frontier.offer(source, 0.0, NONE)
+        last, least, ties = NONE, np.inf, 0
+        while True:
+            state = frontier.settle()
+            if state == NONE or frontier.distance[state] >= least:
+                break
+            for action in range(beliefs.first[state], beliefs.first[state + 1]):
+                cost = beliefs.paid[action] if beliefs.status[action] == OPEN else unit
+                total = frontier.distance[state] + cost
+                if self._leads_to_search(beliefs, action, since, dare):
+                    if total <= least:
+                        ties = ties + 1 if total == least else 1
+                        least = total
+                        if rng.below(ties) == 0:
+                            last = action
+                elif (
+                    beliefs.price[action] < np.inf and beliefs.met_at[beliefs.aim[action]] >= since
+                ):
+                    frontier.offer(beliefs.aim[action], total, action)
+        if last != NONE:
+            self.follow(beliefs, int(beliefs.origin[last]), last)
+        return last != NONE
+
+    @inline
+    def _leads_to_search(self, beliefs: Beliefs, action: int, since: int, dare: int) -> bool:
+        aim = beliefs.aim[action]
+        if beliefs.status[action] == ABSENT or aim == beliefs.origin[action]:
+            return False
+        unsearched = aim == NONE or beliefs.met_at[aim] < since
+        if beliefs.price[action] < np.inf:
+            if aim == NONE or beliefs.ending[aim] == TARGET:
+                return True
+            walled = beliefs.bumped[aim] and not beliefs.thin_walls
+            return bool(unsearched and (dare >= BUMPED_GROUND or not walled))
+        if not unsearched or beliefs.tried_at[action] >= since:
+            return False
+        if beliefs.is_trap(aim):
+            return dare >= TRAPS
+        # A wall with a known target behind it comes first.
+        return bool(dare >= WALLS or (aim != NONE and self.estimate[aim] < np.inf))
+
+    def follow(self, beliefs: Beliefs, state: int, last: int) -> None:
+        """Plan the route to `state` that `frontier` holds, and then the action `last`, if any."""
+        self.chain[0], self.chain_length = last, int(last != NONE)
+        while self.frontier.via[state] != NONE:
+            self.chain[self.chain_length] = self.frontier.via[state]
+            self.chain_length += 1
+            state = int(beliefs.origin[self.frontier.via[state]])

@@ -1,0 +1,1 @@
+"""SFW, the graph-based explorer of Li et al. (2019)."""

@@ -1,0 +1,1 @@
+"""Agents that keep a table of action values, one rule to a file."""

@@ -1,0 +1,1 @@
+"""Agents in users' own Python files."""

@@ -1,0 +1,71 @@
+"""The glue that lets numba compile ordinary classes, and keep the result on disk.
+
+An instance of `Compiled` enters compiled code as a struct of its annotated fields. Its arrays
+are shared, and its numbers are written back when the call returns. The same methods also run as
+plain Python.
+"""
+
+import functools
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, ParamSpec, TypeVar, cast
+
+from engine.compiled.cache import dispatcher
+from engine.compiled.kernels import declare
+from engine.compiled.sources import source_of
+from engine.compiled.structs import Struct
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Compiled:
+    """A class whose fields and methods compiled code can use.
+
+    Fields are those annotated as int, float, bool, one of the types in arrays.py, or another
+    `Compiled` class (exactly that class, and an instance that nothing else in the call holds).
+    """
+
+    def __init_subclass__(cls) -> None:
+        cls._numba_type_, cls._source_ = Struct(cls), source_of(cls)  # type: ignore[attr-defined]
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Let compiled code call `function`. Called from Python, it stays plain Python."""
+    declare(function, function)
+    return function
+
+
+def inline(function: Callable[P, R]) -> Callable[P, R]:
+    """Have a kernel or method that runs on every step compiled into its callers.
+
+    In it, a negative index counts from the end of an array only where it is written as a number.
+    """
+    vars(function)["inline"] = True
+    return function
+
+
+def keeps_gil(function: Callable[P, R]) -> Callable[P, R]:
+    """Have an entry keep the GIL. After a few microseconds, taking it back costs more than that."""
+    vars(function)["keeps_gil"] = True
+    return function
+
+
+def entry(function: Callable[P, R]) -> Callable[P, R]:
+    """Run `function` compiled, from Python too."""
+    source = source_of(function)
+
+    @functools.cache
+    def compiled_for(*classes: Any) -> Any:
+        sources = [cls._source_ for cls in classes]
+        return dispatcher(cast(FunctionType, function), [source, *sources])
+
+    @functools.wraps(function)
+    def call(*args: P.args, **keywords: P.kwargs) -> R:
+        given = (*args, *keywords.values()) if keywords else args
+        classes: list[Any] = [type(arg) for arg in given if isinstance(arg, Compiled)]
+        result: R = compiled_for(*classes)(*args, **keywords)
+        return result
+
+    declare(call, function)
+    return call

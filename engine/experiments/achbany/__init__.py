@@ -1,0 +1,1 @@
+"""The experiments of Achbany et al. (2005)."""

@@ -1,0 +1,1 @@
+"""The league, which ranks agents over families of worlds."""

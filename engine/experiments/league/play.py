@@ -1,0 +1,176 @@
+"""The league: every agent on the same worlds with the same seeds, ranked by waste per arrival."""
+
+import itertools
+import math
+import threading
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.agents.agent import Told
+from engine.agents.catalog import agent_file
+from engine.compiled import Floats
+from engine.errors import InputError, unknown
+from engine.experiments.batch import MAX_JOBS
+from engine.experiments.league.child import scores_from_child
+from engine.experiments.league.entrants import entrants
+from engine.experiments.league.families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
+from engine.experiments.league.scores import Score, score
+from engine.experiments.reports.report import Progress, unwatched
+from engine.experiments.statistics import Estimate, mean, paired_difference, ratio_samples
+from engine.simulation.measures import waste_per_arrival
+from engine.simulation.run import Run
+from engine.worlds.maze import Maze
+from engine.worlds.world import World
+
+# A variant stands beside an agent whose best setting for the league is not its default.
+USUAL_AGENTS = (
+    *("scout", "scout:headings=no", "sfw", "entropy", "entropy:rate=0.05", "ql", "qlm"),
+    *("qlm:alpha=1,reward=cost,gamma=0.95,epsilon=0.01", "q", "q:gamma=0.95", "sarsa"),
+    *("expected-sarsa", "sarsa-lambda", "monte-carlo", "dyna-q", "dyna-q:gamma=0.95", "dyna-q+"),
+    *("prioritized-sweeping", "prioritized-sweeping:gamma=0.9", "random", "oracle"),
+    "sarsa:reward=goal,gamma=0.95,optimism=1,confidence=0.01,decay=0.02",
+    "sarsa-lambda:alpha=0.7,gamma=0.95,epsilon=0.003,trace=0.7",
+)
+RANKED_BY = "waste_per_arrival"
+
+
+class Standing(NamedTuple):
+    """An agent in a family: each measure, and its paired difference from the leader's."""
+
+    agent: str
+    means: dict[str, Estimate]
+    differences: dict[str, Estimate]
+    ends_on_cheapest: float  # a share of the worlds
+    leads: bool
+
+
+@dataclass(frozen=True)
+class League:
+    families: tuple[str, ...]
+    worlds: int  # of each family, numbered from 1
+    scores: dict[tuple[str, str], list[Score]]  # by family and agent, if it finished the family
+    faults: dict[str, str]  # by agent
+    told: dict[str, Told]  # by agent
+    left_out: dict[str, str]  # the files and folders that were not played, and why
+
+    def standings(self, family: str) -> list[Standing]:
+        """By waste per arrival. The leader is the first that arrives and is not told the truth."""
+        samples = {
+            agent: _samples(rows) for (of, agent), rows in self.scores.items() if of == family
+        }
+        means = {agent: _means(own) for agent, own in samples.items()}
+        ranked = sorted(samples, key=lambda agent: means[agent][RANKED_BY].mean)
+        arriving = (agent for agent in ranked if means[agent][RANKED_BY].mean < math.inf)
+        leader = min(arriving, key=lambda agent: Told.TRUTH in self.told[agent], default=None)
+        return [
+            Standing(
+                agent,
+                means[agent],
+                _differences(samples[agent], samples[leader] if leader else {}),
+                means[agent]["ends_on_cheapest"].mean,
+                agent == leader,
+            )
+            for agent in ranked
+        ]
+
+
+def _samples(scores: list[Score]) -> dict[str, Floats]:
+    """Each measure, with a sample for each world."""
+    columns = dict(zip(Score._fields, np.array(scores, np.float64).T, strict=True))
+    waste, arrivals = columns["waste"], columns["arrivals"]
+    overall = waste_per_arrival(waste.sum(), arrivals.sum())
+    return columns | {RANKED_BY: ratio_samples(overall, waste, arrivals)}
+
+
+def _means(samples: dict[str, Floats]) -> dict[str, Estimate]:
+    # A run that never recovers is rare, and may outweigh all the others.
+    possible = {"recovery": (1, samples["worst_recovery"].max())}
+    means = {name: mean(values, possible.get(name, ())) for name, values in samples.items()}
+    return {name: each._replace(low=0.0) if each.low < 0 else each for name, each in means.items()}
+
+
+def _differences(own: dict[str, Floats], leaders: dict[str, Floats]) -> dict[str, Estimate]:
+    widest = 0 if own is leaders else own["worst_recovery"].max() - 1
+    possible = {"recovery": (-widest, widest)}
+    return {
+        name: paired_difference(values, leaders.get(name, math.nan), possible.get(name, ()))
+        for name, values in own.items()
+    }
+
+
+def play_league(
+    agents: Iterable[str] = (),
+    *,
+    families: Iterable[str] = (),
+    worlds: int = 50,
+    jobs: int = 1,
+    time_limit: float = 60,
+    progress: Progress = unwatched,
+) -> League:
+    """A user's agent runs in a child process, with `time_limit` seconds for each run."""
+    entered = entrants(agents)
+    field, chosen = entered.specs or list(USUAL_AGENTS), _families(families)
+    for name, value, most in ("worlds", worlds, FIRST_TUNING_NUMBER - 1), ("jobs", jobs, MAX_JOBS):
+        if not 1 <= value <= most:
+            raise InputError(f"{name} must be from 1 to {most:,}, not {value}")
+    if not time_limit > 0:
+        raise InputError(f"the time limit must be above 0, not {time_limit:g}")
+    built_in = [agent for agent in field if not agent_file(agent)]
+    told = dict.fromkeys(field, Told.NOTHING)
+    told |= {agent: Run(Maze.empty(2, 1), agent).agent.told for agent in built_in}
+    fixtures = list(itertools.product(chosen, range(1, worlds + 1)))
+    played: dict[tuple[str, int, str], Score] = {}
+    faults: dict[str, str] = {}
+    stop, queue, doing = threading.Event(), iter(fixtures if built_in else ()), [""]
+
+    def play_built_in() -> None:
+        for family, number in queue:  # the threads share it
+            held: set[World] = set()
+            scenario, doing[0] = LEAGUE_FAMILIES[family].scenario(number), family
+            for agent in built_in:
+                if stop.is_set():
+                    return
+                played[family, number, agent] = score(agent, scenario, held)
+
+    def play_own(agent: str) -> None:
+        results = scores_from_child(agent, chosen, worlds, time_limit, stop)
+        for family, number in fixtures:
+            try:
+                played[family, number, agent], doing[0] = next(results), agent
+            except InputError as error:
+                faults[agent] = f"{LEAGUE_FAMILIES[family].title} {number}: {error}"
+                return
+        next(results, None)
+
+    with ThreadPoolExecutor(jobs) as threads:
+        pending = {threads.submit(play_own, agent) for agent in field if agent_file(agent)}
+        pending |= {threads.submit(play_built_in) for _ in range(jobs)}
+        try:
+            while pending:
+                done, pending = wait(pending, timeout=0.1)
+                for future in done:
+                    future.result()
+                progress(len(played) / (len(fixtures) * len(field)), doing[0])
+        finally:
+            stop.set()
+            threads.shutdown(cancel_futures=True)
+    scores = {
+        (family, agent): [played[family, number, agent] for number in range(1, worlds + 1)]
+        for family in chosen
+        for agent in field
+        if (family, worlds, agent) in played
+    }
+    faults = {agent: faults[agent] for agent in field if agent in faults}
+    return League(chosen, worlds, scores, faults, told, entered.left_out)
+
+
+def _families(names: Iterable[str]) -> tuple[str, ...]:
+    chosen = tuple(dict.fromkeys(name.strip().casefold() for name in names))
+    for name in chosen:
+        if name not in LEAGUE_FAMILIES:
+            raise unknown("family", name, LEAGUE_FAMILIES)
+    return chosen or tuple(LEAGUE_FAMILIES)

@@ -1,0 +1,1 @@
+"""Figures, pictures of worlds, and the HTML page that holds them."""

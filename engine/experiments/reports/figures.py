@@ -1,0 +1,213 @@
+"""One style for every figure. It uses neither pyplot nor rcParams, so any thread may draw."""
+
+import io
+import re
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.compiled import Floats
+from engine.disk import replacing
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#F0E442")
+BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, BLACK, YELLOW = COLOURS
+MARKERS = "os^DvP*X"
+INK, MUTED, FAINT = "#1F2430", "#6B7280", "#E5E7EB"
+FORMATS = ("png", "svg")
+_MAX_POINTS = 1500  # more than a chart has pixels for
+_UNPRINTABLE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Curve(NamedTuple):
+    """A line on a chart, maybe with a band round it."""
+
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+    lane: int  # picks its colour
+    low: ArrayLike | None = None
+    high: ArrayLike | None = None
+    ghost: bool = False  # a future that was left behind
+    failed: ArrayLike | None = None  # the share of episodes that did not arrive
+
+    @property
+    def has_band(self) -> bool:
+        return self.low is not None and bool(np.isfinite(_thinned(self.low)).any())
+
+
+def printable(text: str) -> str:
+    """With a mark in place of each character that SVG or HTML cannot hold."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def colour(lane: int) -> str:
+    return COLOURS[lane % len(COLOURS)]
+
+
+def new_figure(
+    title: str = "", rows: int = 1, columns: int = 1, size: tuple[float, float] = (9, 5), **how: Any
+) -> "tuple[Figure, list[Axes]]":
+    """A figure and its panels, row by row. `how` goes to `subplots`, as in sharey=True."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=size, layout="constrained", facecolor="white")
+    if title:
+        figure.suptitle(
+            textwrap.fill(title, int(7.6 * size[0])), fontsize=15, fontweight="bold", color=INK
+        )
+    panels = list(figure.subplots(rows, columns, squeeze=False, **how).flat)
+    for axes in panels:
+        axes.set_prop_cycle(color=COLOURS)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines[:].set_color(MUTED)
+        axes.tick_params(which="both", color=MUTED, labelcolor=INK, labelsize=11)
+        axes.grid(color=FAINT)
+        axes.set_axisbelow(True)
+    return figure, panels
+
+
+def label(axes: "Axes", x: str = "", y: str = "", title: str = "") -> None:
+    axes.set_xlabel(x, fontsize=12.5, color=INK)
+    axes.set_ylabel(y, fontsize=12.5, color=INK)
+    axes.set_title(title, fontsize=12.5, color=INK)
+
+
+def legend(figure: "Figure", columns: int = 4, **style: Any) -> None:
+    """One legend under the panels, where it hides no data. A label that repeats stands once."""
+    listed = (axes.get_legend_handles_labels() for axes in figure.axes)
+    handles = {name: drawn for pair in listed for drawn, name in zip(*pair, strict=True)}
+    if handles:
+        style |= {"frameon": False, "fontsize": 11.5, "labelcolor": INK}
+        figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns, **style)
+
+
+def draw_curve(axes: "Axes", curve: Curve, **style: Any) -> None:
+    """A long curve is drawn as the means of blocks of its points."""
+    x, y = _thinned(curve.x), _thinned(curve.y)
+    look: dict[str, Any] = {"color": colour(curve.lane), "linewidth": 2 if len(x) <= 300 else 1.1}
+    if len(x) == 1:
+        look["marker"] = "o"
+    if curve.ghost:
+        look |= {"alpha": 0.3, "linewidth": 0.8}
+    elif curve.lane >= len(COLOURS):
+        look["linestyle"] = "-."
+    name = curve.label.replace("_", " _", curve.label.startswith("_"))  # else it would be hidden
+    axes.plot(x, y, label=name, **(look | style))
+    if curve.has_band and curve.low is not None and curve.high is not None:
+        low, high = _thinned(curve.low), _thinned(curve.high)
+        axes.fill_between(x, low, high, color=colour(curve.lane), alpha=0.2, linewidth=0)
+
+
+def chart(
+    curves: Sequence[Curve],
+    optimum: Sequence[Curve] = (),
+    marks: Sequence[tuple[int, float]] = (),
+    title: str = "",
+) -> "Figure":
+    """Cost by episode, with the true optimum, and a mark where each lane met an edit.
+
+    An episode that fails may be cheap, so a panel below shows how many did.
+    """
+    from matplotlib.ticker import MaxNLocator
+
+    fails = any(curve.failed is not None and np.any(curve.failed) for curve in curves)
+    heights = (4, 1) if fails else (1,)
+    figure, panels = new_figure(
+        title, len(heights), 1, (9, 5 + fails), sharex=True, height_ratios=heights
+    )
+    axes = panels[0]
+    for curve in curves:
+        draw_curve(axes, curve)
+        if fails and curve.failed is not None:
+            draw_curve(panels[1], Curve("", curve.x, 100 * np.asarray(curve.failed), curve.lane))
+    for curve in optimum:
+        line = {"color": INK, "linestyle": "--", "linewidth": 1.3, "drawstyle": "steps-mid"}
+        draw_curve(axes, curve._replace(label=curve.label or "optimum"), **line)
+    for episode in {episode for _, episode in marks}:
+        lanes = {lane for lane, at in marks if at == episode}
+        shade = colour(lanes.pop()) if len(lanes) == 1 else MUTED
+        axes.axvline(episode, color=shade, linestyle=":", linewidth=1.2)
+    if marks:
+        axes.plot([], [], color=MUTED, linestyle=":", linewidth=1.2, label="change")
+    costs = np.concatenate([[], *(_thinned(curve.y) for curve in (*curves, *optimum))])
+    if len(costs := costs[np.isfinite(costs)]) and 0 < 20 * costs.min() < costs.max():
+        axes.set_yscale("log")
+        axes.set_ylim(bottom=0.8 * costs.min())
+    else:
+        axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    longest = max((np.size(curve.x) for curve in curves), default=0)
+    blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
+    label(axes, "" if fails else f"Episode{blocks}", "Cost of the episode")
+    if fails:
+        label(panels[1], f"Episode{blocks}", "Failed, %")
+        panels[1].set_ylim(-5, 105)
+    widest = max((len(curve.label) for curve in curves), default=0)
+    legend(figure, min(5, max(1, 80 // (widest + 8))))
+    return figure
+
+
+def save_chart(
+    path: str | Path,
+    curves: Sequence[Curve],
+    optimum: Sequence[Curve] = (),
+    marks: Sequence[tuple[int, float]] = (),
+    title: str = "",
+) -> None:
+    """Write `chart` as PNG or SVG, by the suffix."""
+    save_figure(path, chart(curves, optimum, marks, title))
+
+
+def save_figure(path: str | Path, figure: "Figure") -> None:
+    image = rendered(figure, format_of(Path(path)))
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(image)
+
+
+def format_of(path: Path) -> str:
+    if (kind := path.suffix[1:].casefold()) not in FORMATS:
+        raise InputError(f"{path}: a figure's name must end in .png or .svg")
+    return kind
+
+
+def rendered(figure: "Figure", kind: str) -> bytes:
+    """All text is drawn as it stands: a dollar sign in a name starts no formula."""
+    from matplotlib.text import Text
+    from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
+
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if isinstance(axis.get_major_formatter(), LogFormatterSciNotation):
+            low, high = sorted(axis.get_view_interval())
+            if high < 2000 * low:
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter("{x:,.10g}")
+            axis.set_minor_formatter(NullFormatter())
+    for text in figure.findobj(Text):
+        text.set_parse_math(False)
+        text.set_text(printable(text.get_text()))
+    image = io.BytesIO()
+    figure.savefig(image, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else {})
+    figure.set_layout_engine("none")  # it is laid out, which took half the time
+    return image.getvalue()
+
+
+def _block(points: int) -> int:
+    return -(-points // _MAX_POINTS)
+
+
+def _thinned(values: ArrayLike) -> Floats:
+    points = np.asarray(values, np.float64)
+    if len(points) <= _MAX_POINTS:
+        return points
+    starts = np.arange(0, len(points), _block(len(points)))
+    return np.asarray(np.add.reduceat(points, starts) / np.diff(starts, append=len(points)))

@@ -1,0 +1,58 @@
+"""Lines such as `moves = 8` under a maze's picture, for what the picture cannot show."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any, Literal
+
+import msgspec
+import tomli
+
+from engine.errors import InputError
+from engine.formats.choices import Reading
+from engine.worlds.edit import Cell, Cost, Edit
+from engine.worlds.maze import Maze
+from engine.worlds.world import FREE
+
+_TYPES: dict[str, Any] = {
+    "moves": Literal[4, 8],
+    "trap_cost": Cost,
+    "trap_restarts": bool,
+    "start": Cell,
+    "targets": tuple[Cell, ...],
+}
+SETTING = re.compile(rf"^[ \t]*+({'|'.join(_TYPES)})[ \t]*=.*", re.M)
+
+
+def with_settings(reading: Reading[Maze], text: str) -> Reading[Maze]:
+    maze, has_start, has_targets, _ = reading
+    for match in SETTING.finditer(text if "=" in text else ""):
+        key = match[1]
+        try:
+            setting = {key: msgspec.convert(tomli.loads(match[0])[key], _TYPES[key])}
+            is_end = key in ("start", "targets")
+            maze = maze.edited(Edit(**setting)) if is_end else replace(maze, **setting)
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
+            line = text.count("\n", 0, match.start()) + 1
+            cause = str(error).partition(" (at line")[0]
+            raise InputError(f"line {line}: {key}: {cause}") from None
+        has_start, has_targets = has_start or key == "start", has_targets or key == "targets"
+    return Reading(maze, has_start, has_targets)
+
+
+def can_draw_ends(maze: Maze) -> bool:
+    """Whether S and G can stand for the start and the targets without hiding anything."""
+    marked = [maze.start, *maze.targets]
+    plain = (maze.ground[marked] == FREE).all() and (maze.toll[marked] == 1).all()
+    return bool(plain and maze.targets and maze.start not in maze.targets)
+
+
+def settings_text(maze: Maze) -> str:
+    settings: dict[str, object] = {
+        key: getattr(maze, key)
+        for key in ("moves", "trap_cost", "trap_restarts")
+        if getattr(maze, key) != getattr(Maze, key)
+    }
+    if not can_draw_ends(maze):
+        settings |= {"start": maze.place(maze.start), "targets": [*map(maze.place, maze.targets)]}
+    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items())

@@ -1,0 +1,1 @@
+"""Episodes and solutions as CSV."""

@@ -1,0 +1,145 @@
+"""The [world] table of a scenario file."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from msgspec import Struct
+
+from engine.compiled import Codes
+from engine.errors import InputError, located
+from engine.formats.mazes.text import read_maze_text, write_maze_text
+from engine.mdp.dynamics import frozen
+from engine.worlds.edit import Coordinate, Cost, Edit, Place
+from engine.worlds.graph import Graph
+from engine.worlds.maze import Maze
+from engine.worlds.world import FREE, PIT, REMOVED, WALL, World
+
+_FENCES = ".|_+"  # none, east, south, both
+
+
+class WorldTable(Struct):
+    base: str | None = None
+    maze: str | None = None
+    edges: list[tuple[Place, Place, Cost]] | None = None
+
+    name: str = ""
+    start: Place | None = None
+    targets: tuple[Place, ...] | None = None
+    wall: tuple[Place, ...] = ()
+    trap: tuple[Place, ...] = ()
+    cut: tuple[tuple[Place, Place], ...] = ()
+    trap_cost: Cost | None = None
+    trap_restarts: bool | None = None
+    stream: int = 0  # whatever its base has
+
+    moves: Literal[4, 8] | None = None
+    fences: str | None = None
+
+    directed: bool | None = None
+    nodes: tuple[Place, ...] = ()
+    positions: tuple[tuple[Place, Coordinate, Coordinate], ...] = ()
+    aliases: tuple[tuple[str, Place], ...] = ()
+    zones: tuple[Place, ...] = ()
+    costs: tuple[tuple[Place, Place, Cost], ...] = ()
+    remove: tuple[Place, ...] = ()
+
+
+def build_world(table: WorldTable, base: World | None) -> World:
+    """The world that a table describes. `base` is the one that its `base` names."""
+    if [table.base, table.maze, table.edges].count(None) != 2:
+        raise InputError("give exactly one of base, maze and edges")
+    if base is not None:
+        world = base
+    elif table.maze is not None:
+        with located("maze"):
+            world = read_maze_text(table.maze, needs_start=table.start is None)
+    else:
+        world = _graph(table)
+    if isinstance(world, Maze):
+        _refuse(table, "maze", "directed", "nodes", "positions", "aliases", "zones")
+        world = replace(world, moves=table.moves or world.moves)
+        if table.fences is not None:
+            world = replace(world, fences=_read_fences(table.fences, world))
+    elif isinstance(world, Graph):
+        _refuse(table, "graph", "moves", "fences")
+        if base is not None:
+            _refuse(table, "base graph", "nodes", "aliases", "zones", "positions")
+    traps = {name: getattr(table, name) for name in ("trap_cost", "trap_restarts")}
+    world = replace(world, **{name: value for name, value in traps.items() if value is not None})
+    world = replace(world, stream=table.stream)
+    parts = "wall", "trap", "costs", "cut", "remove", "targets", "start"
+    return world.edited(Edit(**{name: getattr(table, name) for name in parts}))
+
+
+def describe_world(world: World) -> dict[str, Any]:
+    """A table from which `build_world` makes this world again."""
+    table: dict[str, Any] = {"stream": int(world.stream)} if world.stream else {}
+    if world.trap_cost or world.trap_restarts:
+        table |= {"trap_cost": world.trap_cost, "trap_restarts": world.trap_restarts}
+    ends = {"start": world.place(world.start), "targets": [world.place(t) for t in world.targets]}
+    if isinstance(world, Maze):
+        marked = [world.start, *world.targets]
+        plain = (world.ground[marked] == FREE).all() and (world.toll[marked] == 1).all()
+        drawn = bool(plain) and world.start not in world.targets
+        table |= {"moves": world.moves} | ({} if drawn else ends)
+        table["maze"] = write_maze_text(world, with_ends=drawn)
+        if world.fences.any():
+            symbols = np.frombuffer(_FENCES.encode(), np.uint8)[world.fences]
+            rows = symbols.reshape(-1, world.width)
+            table["fences"] = "".join(f"{row.tobytes().decode()}\n" for row in rows)
+    elif isinstance(world, Graph):
+        names = np.array(world.names, object)
+        table |= {"directed": world.directed, **ends, "nodes": world.names}
+        kinds = {"wall": WALL, "trap": PIT, "remove": REMOVED}
+        marks = {key: world.ground == kind for key, kind in kinds.items()} | {"zones": world.zones}
+        table |= {key: names[flags].tolist() for key, flags in marks.items() if flags.any()}
+        columns = names[world.tails].tolist(), names[world.heads].tolist(), world.costs.tolist()
+        table["edges"] = list(zip(*columns, strict=True))
+        if not world.live.all():
+            table["cut"] = [table["edges"][edge][:2] for edge in np.flatnonzero(~world.live)]
+        if world.given_positions is not None:
+            table["positions"] = list(zip(names, *world.given_positions.T.tolist(), strict=True))
+        if world.aliases:
+            table["aliases"] = [(alias, world.names[at]) for alias, at in world.aliases.items()]
+    return table
+
+
+def _graph(table: WorldTable) -> Graph:
+    if table.start is None:
+        raise InputError("a graph needs a start")
+    if table.targets is None:
+        raise InputError("a graph needs targets")
+    graph = Graph.from_edges(
+        table.edges or (),
+        start=table.start,
+        targets=table.targets,
+        directed=bool(table.directed),
+        nodes=table.nodes,
+    )
+    zones = np.zeros(graph.states, np.bool_)
+    zones[graph.numbers(table.zones)] = True
+    positions = None
+    if table.positions:
+        positions = np.full((graph.states, 2), np.nan)
+        for name, x, y in table.positions:
+            positions[graph.state(name)] = x, y
+        for state in np.flatnonzero(np.isnan(positions[:, 0]))[:1]:
+            raise InputError(f"positions: none is given for {graph.names[state]!r}")
+        frozen(positions)
+    aliases = {alias: graph.state(name) for alias, name in table.aliases}
+    return replace(graph, zones=frozen(zones), given_positions=positions, aliases=aliases)
+
+
+def _read_fences(text: str, maze: Maze) -> Codes:
+    rows = text.split()
+    if [len(row) for row in rows] != [maze.width] * maze.height or "".join(rows).strip(_FENCES):
+        raise InputError(f"fences: expected one of {' '.join(_FENCES)} for each cell of the maze")
+    codes = "".join(rows).encode().translate(bytes.maketrans(_FENCES.encode(), bytes(range(4))))
+    return np.frombuffer(codes, np.int8)
+
+
+def _refuse(table: WorldTable, noun: str, *keys: str) -> None:
+    for key in keys:
+        if getattr(table, key) not in (None, ()):
+            raise InputError(f"{key!r} does not apply to a {noun}")

@@ -1,0 +1,1 @@
+"""Lessons: their slides, their claims and their file."""

@@ -1,0 +1,131 @@
+"""The numbers that a lesson's claims can name."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.agents.insight import Chain, Heat, Layer, Marks, Regions
+from engine.compiled import Counts, Floats
+from engine.errors import InputError, unknown
+from engine.race.lane import Lane
+from engine.simulation.views import Views
+from engine.worlds.edit import Place
+from engine.worlds.world import PIT, WALL
+
+
+class Stretch(NamedTuple):
+    """A lane as it is now, and as it was when the slide began."""
+
+    now: Lane
+    before: Lane
+
+    @property
+    def episodes(self) -> int:
+        return self.now.history.episodes - self.before.history.episodes
+
+    def of_costs(self, summary: Callable[[Floats], float]) -> float:
+        """Of the slide's episodes, as far back as the lane keeps them one by one."""
+        costs = self.now.history.trace(recent=True).cost
+        return summary(costs[-self.episodes :]) if self.episodes > 0 else math.nan
+
+    def crossings(self) -> Counts:
+        now, before = (Views(lane.run).crossings() for lane in self)
+        if len(now) != len(before):
+            raise InputError("moves cannot be counted on a slide that adds edges")
+        return now - before
+
+    def added(self, ground: int) -> int:
+        now, before = (np.flatnonzero(lane.run.world.surface == ground) for lane in self)
+        return len(np.setdiff1d(now, before, assume_unique=True))
+
+    def layer(self, name: str) -> Layer:
+        offered = {overlay.name: overlay for overlay in Views(self.now.run).overlays()}
+        if (name := overlay_name(name)) not in offered:
+            raise unknown("overlay", name, offered)
+        return offered[name].make()
+
+
+def overlay_name(typed: object) -> str:
+    return str(typed).strip().capitalize()
+
+
+def _mean_of(stretch: Stretch, first: int, last: int) -> float:
+    """As the chart has it: past 1,024 episodes, to the nearest bucket of them."""
+    if not (isinstance(first, int) and isinstance(last, int)):
+        raise InputError("mean_of takes two episode numbers")
+    trace = stretch.now.history.trace()
+    costs = trace.cost[(first <= trace.episode) & (trace.episode <= last)]
+    return float(costs.mean()) if len(costs) and last <= stretch.now.history.episodes else math.nan
+
+
+def _streak(stretch: Stretch) -> float:
+    """The slide's latest episodes in a row that arrived by a cheapest route."""
+    trace = stretch.now.history.trace(recent=True)
+    perfect = (trace.failed == 0) & np.isclose(trace.cost, trace.optimum, rtol=1e-9, atol=0)
+    return min(int(np.cumprod(perfect[::-1]).sum()), stretch.episodes)
+
+
+def _visits(stretch: Stretch, place: Place) -> float:
+    world = stretch.now.run.world
+    return float(stretch.crossings()[world.dynamics.successor == world.state(place)].sum())
+
+
+def _crossings(stretch: Stretch, place: Place, other: Place) -> float:
+    world = stretch.now.run.world
+    if (action := world.action_between(world.state(place), world.state(other))) is None:
+        raise InputError(f"no move leads from {place} to {other}")
+    return float(stretch.crossings()[action])
+
+
+def _shown(stretch: Stretch, name: str, place: Place) -> float:
+    if not isinstance(layer := stretch.layer(name), Heat):
+        raise InputError(f"the overlay {name!r} has no number for a place")
+    return float(layer.values[stretch.now.run.world.state(place)])
+
+
+def _count(stretch: Stretch, name: str, label: str = "") -> float:
+    match stretch.layer(name):
+        case Heat(values=values):
+            return float(np.isfinite(values).sum())
+        case Chain(actions=chain):
+            return len(chain)
+        case Marks(actions=actions, states=states):
+            return float(actions.sum() + states.sum())
+        case Regions(labels, region):
+            if label not in labels:
+                raise unknown("label", str(label), labels)
+            return float((region == labels.index(label)).sum())
+    raise InputError(f"the overlay {name!r} has nothing to count")
+
+
+MEASURES: dict[str, Callable[..., float]] = {
+    # Since the run began
+    "episode": lambda s: s.now.history.episodes,
+    "clock": lambda s: s.now.run.clock,
+    "waste": lambda s: s.now.history.waste,
+    "seen": lambda s: s.now.run.walk.seen_count,
+    "mean_of": _mean_of,
+    # Now
+    "cost": lambda s: s.now.history.last_cost,
+    "route": lambda s: s.now.history.greedy_cost,
+    "has_route": lambda s: math.isfinite(s.now.history.greedy_cost),
+    "optimum": lambda s: s.now.run.world.optimum,
+    "at": lambda s, place: s.now.run.state == s.now.run.world.state(place),
+    "shown": _shown,
+    "count": _count,
+    # Since the slide began
+    "episodes": lambda s: s.episodes,
+    "arrivals": lambda s: s.now.history.arrivals - s.before.history.arrivals,
+    "wasted": lambda s: s.now.history.waste - s.before.history.waste,
+    "mean": lambda s: s.of_costs(np.mean),
+    "best": lambda s: s.of_costs(np.min),
+    "worst": lambda s: s.of_costs(np.max),
+    "streak": _streak,
+    "visits": _visits,
+    "crossings": _crossings,
+    "new_places": lambda s: s.now.run.walk.seen_count - s.before.run.walk.seen_count,
+    "new_walls": lambda s: s.added(WALL),
+    "new_traps": lambda s: s.added(PIT),
+}

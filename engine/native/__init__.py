@@ -1,1 +1,0 @@
-"""The numba side of engine.compiled. Nothing else reaches into numba."""

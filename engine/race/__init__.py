@@ -1,0 +1,1 @@
+"""What a window needs: agents on one clock, rewinding, history and undo."""

@@ -1,0 +1,70 @@
+"""What an agent last experienced, kept beside it to show which of its beliefs have gone stale."""
+
+import numpy as np
+
+from engine.agents.agent import Agent, Told
+from engine.agents.insight import Marks
+from engine.compiled import (
+    NONE,
+    Codes,
+    Counts,
+    Flags,
+    Floats,
+    Ints,
+    Memory,
+    entry,
+    per_action,
+    per_state,
+)
+from engine.mdp.dynamics import ONGOING, Dynamics
+from engine.simulation.loop import Walk
+from engine.worlds.world import World
+
+
+class LastSeen(Memory):
+    """It is brought up to date before each change, and so costs a step nothing."""
+
+    successor: Ints = per_action(NONE)
+    cost: Floats = per_action()
+    ending: Codes = per_state(NONE)
+    mistold: Flags = per_action(False)  # the cost that it was told has changed since
+    earlier_traffic: Counts = per_action()
+    earlier_episodes: int = 0
+
+    def outdated(self, agent: Agent, world: Dynamics, walk: Walk) -> Marks:
+        """The moves and the states of which the agent's last news is no longer true."""
+        if Told.TRUTH in agent.told:
+            return no_marks(world)
+        changed = (self.successor != world.successor) | (self.cost != world.cost)
+        moves = np.where(self.successor == NONE, self.mistold, changed)
+        moves &= world.present & (walk.traffic == 0) & (world.ending[world.origin] == ONGOING)
+        moves |= walk.seen[world.origin] & (agent.offered != world.present)
+        states = walk.unchecked & (self.ending != NONE) & (self.ending != world.ending)
+        return Marks(OUTDATED, moves, states)
+
+    def check_briefing(self, agent: Agent, world: World) -> None:
+        """Compare what the agent was told with the world as it now is."""
+        if Told.FIRST_COSTS in agent.told:
+            self.mistold = agent.first_cost != world.listed_cost
+
+
+OUTDATED = "belief no longer true"
+
+
+def no_marks(world: Dynamics) -> Marks:
+    return Marks(OUTDATED, np.zeros_like(world.present), np.zeros(len(world.ending), np.bool_))
+
+
+@entry
+def note_experience(last_seen: LastSeen, world: Dynamics, walk: Walk) -> None:
+    """Note what the agent has met in `world`, and count its traffic afresh."""
+    for action in range(len(world.cost)):
+        if walk.traffic[action]:
+            last_seen.successor[action] = world.successor[action]
+            last_seen.cost[action] = world.cost[action]
+            last_seen.earlier_traffic[action] += walk.traffic[action]
+            walk.traffic[action] = 0
+    for state in range(len(world.ending)):
+        if not walk.unchecked[state]:
+            last_seen.ending[state] = world.ending[state]
+    last_seen.earlier_episodes = walk.finished

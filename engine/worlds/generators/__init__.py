@@ -1,0 +1,1 @@
+"""Worlds that a name and a number stand for."""

@@ -1,0 +1,206 @@
+"""Opening worlds, scenarios, lessons and agents, and asking what a file leaves open."""
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine import InputError, Maze, OpenQuestionError, Scenario, UntrustedError, load
+from engine.agents.catalog import agent_file
+from engine.formats.loading import bundled_scenarios
+from engine.formats.scenario.file import parse_toml
+from engine.lessons.file import is_lesson, load_lesson
+from engine.lessons.lesson import Lesson
+from engine.race.lab import Lab
+from engine.race.race import MAX_LANES
+from engine.worlds.generators.families import Member, members
+from engine.worlds.generators.papers import PAPER_MAZES
+from game.dialogs.browser import Browser, when_changed
+from game.dialogs.frames import Item, ask, closing
+from game.state.desk import Desk, Question
+from game.state.frame import Frame, Wanted, make_frame
+from game.state.storage import recent_work, title_of_work
+from game.state.teacher import Teacher
+from game.state.worker import Failed, Job
+from game.ui.widgets import Ui
+
+
+class Opening:
+    def __init__(self, ui: Ui, desk: Desk, teacher: Teacher) -> None:
+        self._ui, self._desk, self._teacher = ui, desk, teacher
+        self._left: dict[bool, Scenario] = {}  # the last maze (True) and the last graph
+
+    @property
+    def member(self) -> Member | None:
+        """The numbered world that is open, if it is one."""
+        with suppress(InputError):
+            return next(iter(members(self._desk.frame.scenario.name[:64])), None)
+        return None
+
+    def begin(
+        self, world: str | None, agents: Sequence[str], choices: dict[str, Any], refuse: Failed
+    ) -> None:
+        """Open what the command line names, or else the maze, with an offer of the last work."""
+        self.open(world or "maze", agents, refuse, **choices)
+        # Something must be on the boards while a question about that file is asked.
+        worker = self._desk.worker
+        worker.ask(
+            Job(
+                lambda: worker.has_lab or is_lesson(world or ""),
+                lambda has: None if has else self._fall_back(),
+            )
+        )
+        for path in [] if world else recent_work()[:1]:
+            offer = "Reopen", partial(self.open, path)
+            self._desk.say(f"Your last work was kept ({when_changed(path)}).", offer)
+
+    def _fall_back(self) -> None:
+        worker = self._desk.worker
+        worker.ask(Job(lambda: worker.open(load("maze"))))
+
+    def open(
+        self,
+        world: str | Path,
+        agents: Sequence[str] = (),
+        refuse: Failed | None = None,
+        in_lesson: bool = False,
+        **choices: Any,
+    ) -> None:
+        """Open any WORLD, lesson or agent's file. `choices` are those of `load`.
+
+        With `in_lesson`, open the work that was saved in the lesson which has just begun.
+        """
+        desk = self._desk
+
+        def read() -> Scenario:
+            scenario = load(world, **choices)
+            return scenario.with_agents(agents) if agents else scenario
+
+        def failed(error: InputError) -> None:
+            again = partial(self.open, world, agents, None, in_lesson, **choices)
+            without = "Open without them", partial(again, skip_code=True, trust=False)
+            if isinstance(error, OpenQuestionError):
+                self._ask(error, Path(world).name, again)
+            elif isinstance(error, UntrustedError):
+                names = ", ".join(map(str, error.files))
+                text = f"This scenario uses {names}. Python code can do anything on your computer."
+                run_it = Item("Run the code", partial(again, trust=True))
+                ask(desk, "Run its agents' code?", text, Item(*without), run_it)
+            elif choices.get("trust"):
+                desk.complain(str(error), without)
+            elif refuse:
+                refuse(error)
+            else:
+                desk.complain(str(error))
+
+        def opened() -> None:
+            self._teacher.set_the_scene() if in_lesson else self._teacher.end()
+            if choices:  # the user's answers are work too
+                desk.do(Lab.count_as_work)
+
+        def teach(lesson: Lesson) -> None:
+            self._teacher.begin(lesson, lesson.source.saved_at or 0)
+            if lesson.source.saved_at is not None:
+                self.open(world, in_lesson=True)
+
+        if agent_file(str(world)) and refuse:  # there is no race to join yet
+            self.open("maze", [*agents, str(world)], refuse, **choices)
+        elif agent_file(str(world)):
+            self.add_agent(str(world))
+        elif is_lesson(world) and not in_lesson:
+            desk.worker.ask(Job(partial(load_lesson, world), teach, refuse))
+        else:
+            desk.open(read, opened, failed)
+
+    def add_agent(self, spec: str) -> None:
+        """Beside the others, or in place of the one in focus if there is no room."""
+        count = len(self._desk.frame.lanes)
+        self._desk.set_agent(count if count < MAX_LANES else self._desk.lane.index, spec)
+
+    def switch(self, to_maze: bool) -> None:
+        """To the other layout, as it was left."""
+        if isinstance(self._desk.lane.world, Maze) == to_maze and not self._teacher.lesson:
+            return
+        in_lesson, worker = bool(self._teacher.lesson), self._desk.worker
+
+        def other() -> Scenario:
+            if not in_lesson:
+                scenario = worker.lab.race.saved()
+                self._left[isinstance(scenario.world, Maze)] = scenario
+            return self._left.get(to_maze) or load("maze" if to_maze else "graph")
+
+        self._desk.open(other, self._teacher.end, playing=True)
+
+    def go_to_number(self, number: int | str) -> None:
+        if not (member := self.member):
+            return
+        if not (str(number).strip().isdecimal() and int(number) >= 1):
+            self._desk.complain(f"Worlds are numbered from 1, and {number!r} is no such number.")
+            return
+        self.new_world(str(member._replace(number=int(number))))
+
+    def roll(self) -> None:
+        """Another world of this family, or another maze."""
+        member = (
+            self.member
+            or members("maze" if isinstance(self._desk.lane.world, Maze) else "roads")[0]
+        )
+        others = [number for number in range(1, PAPER_MAZES + 1) if number != member.number]
+        self.new_world(str(member._replace(number=random.choice(others))))
+
+    def new_world(self, name: str, failed: Failed | None = None) -> None:
+        """With the present agents and seed, running or paused as they are."""
+        desk = self._desk
+        agents, seed = desk.agent_texts(), desk.frame.scenario.seed
+
+        def make() -> Scenario:
+            return replace(load(name).with_agents(agents), seed=seed)
+
+        desk.open(make, self._teacher.end, failed, playing=desk.worker.playing)
+
+    def browse(self) -> None:
+        def item(label: str, world: str | Path, note: str) -> Item:
+            return Item(label, closing(self._desk, partial(self.open, world)), note)
+
+        places = {
+            "Examples": lambda: [item(name, name, _title_of(name)) for name in bundled_scenarios()],
+            "Recent work": lambda: [
+                item(title_of_work(p), p, when_changed(p)) for p in recent_work()
+            ],
+        }
+        Browser(self._desk, self._ui, "Open", self.open, places=places)
+
+    def _ask(self, error: OpenQuestionError, name: str, again: partial[None]) -> None:
+        desk = self._desk
+        if error.missing == "direction":
+            text = f"{name} does not say whether its edges can be crossed both ways."
+            both = Item("Both ways", partial(again, directed=False))
+            ask(
+                desk,
+                "Which way do the edges go?",
+                text,
+                both,
+                Item("One way", partial(again, directed=True)),
+            )
+            return
+        world = error.world
+
+        def take(state: int) -> None:
+            place = world.place(state)
+            again(**({"start": place} if error.missing == "start" else {"targets": [place]}))
+
+        def picture() -> Frame:
+            return make_frame(
+                Lab(Scenario(world, ("human",), title=name)), Wanted({"*": False, "Fog": False})
+            )
+
+        desk.worker.ask(
+            Job(picture, lambda frame: desk.ask_for(Question(error.missing, frame, take)))
+        )
+
+
+def _title_of(name: str) -> str:
+    return str(parse_toml(bundled_scenarios()[name].read_text("utf-8")).get("title", ""))

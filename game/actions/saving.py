@@ -1,0 +1,130 @@
+"""Saving the scenario, and exporting episodes, charts, pictures and worlds."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from engine import InputError, Maze, export_world, save
+from engine.disk import replacing
+from engine.experiments.reports.figures import Curve, save_chart
+from engine.formats.results.episodes_csv import export_episodes
+from engine.lessons.file import save_lesson
+from engine.race.lab import Lab
+from game.dialogs.browser import Browser
+from game.dialogs.frames import Item, menu
+from game.state.background import Work, later
+from game.state.desk import Desk
+from game.state.luck import Luck
+from game.state.storage import file_stem
+from game.state.teacher import Teacher
+from game.ui.widgets import Ui
+
+
+class Saving:
+    def __init__(
+        self, ui: Ui, desk: Desk, luck: Luck, teacher: Teacher, record: Callable[[Path], Work]
+    ) -> None:
+        self._teacher = teacher
+        self._ui, self._desk, self._luck, self._record = ui, desk, luck, record
+
+    def save(self) -> None:
+        def write(path: Path) -> None:
+            lesson, slide = self._teacher.lesson, self._teacher.index
+
+            def keep(lab: Lab) -> None:
+                work = lab.race.saved()
+                save_lesson(lesson, slide, work, path) if lesson else save(work, path)
+
+            self._desk.do(keep, then=lambda _: self._done(path), doing="Saving")
+
+        self._ask(f"Save the {'lesson' if self._teacher.lesson else 'scenario'}", ".toml", write)
+
+    def export(self) -> None:
+        is_maze = isinstance(self._desk.lane.world, Maze)
+        worlds = [("Maze", ".txt")] if is_maze else [("Graph", ".csv"), ("Graph", ".graphml")]
+        kinds: list[tuple[str, str, Callable[[Path], Work]]] = [
+            ("Episodes", ".csv", self._episodes),
+            ("Chart", ".png", self._chart),
+            ("Chart", ".svg", self._chart),
+            ("Screenshot", ".png", self._screenshot),
+            ("Slide", ".png", self._record),
+            ("Animation", ".gif", self._record),
+            *((what, suffix, self._world) for what, suffix in worlds),
+        ]
+        items = [
+            Item(f"{what} ({suffix[1:].upper()})", partial(self._export, what, suffix, write))
+            for what, suffix, write in kinds
+        ]
+        menu(self._desk, self._ui, "export", items)
+
+    def _export(self, what: str, suffix: str, write: Callable[[Path], Work]) -> None:
+        def start(path: Path) -> None:
+            def begin() -> None:
+                self._desk.background.start(
+                    f"Writing {path.name}", write(path), partial(self._done, path)
+                )
+
+            self._desk.after_drawing.append(begin)  # so that a screenshot has no dialog in it
+
+        self._ask(f"Export the {what.casefold()}", f"-{what.casefold()}{suffix}", start)
+
+    def _ask(self, title: str, ending: str, write: Callable[[Path], None]) -> None:
+        name = file_stem(self._desk.frame.scenario.title) + ending
+        Browser(self._desk, self._ui, title, write, name)
+
+    def _done(self, path: Path) -> None:
+        self._desk.say(f"Wrote {path}")
+
+    # Each of these takes what it needs at once, and leaves the writing to a job.
+
+    def _episodes(self, path: Path) -> Work:
+        return export_episodes(path, self._desk.frame.scenario, self._desk.frame.clock)
+
+    def _world(self, path: Path) -> Work:
+        return later(export_world, self._desk.lane.world.tidied(), path)
+
+    def _screenshot(self, path: Path) -> Work:
+        return later(save_png, self._ui.surface.copy(), path)
+
+    def _chart(self, path: Path) -> Work:
+        frame, bands = self._desk.frame, self._luck.bands
+        curves = [
+            Curve("ghost", g.trace.episode, g.trace.cost, g.lane, ghost=True) for g in frame.ghosts
+        ]
+        for lane in frame.lanes:
+            label, trace = f"{lane.title} {lane.settings}".strip(), lane.trace
+            if lane.index < len(bands) and (band := bands[lane.index]):
+                episodes = np.arange(1, len(band.mean) + 1)
+                curves.append(Curve("this seed", trace.episode, trace.cost, lane.index, ghost=True))
+                label += f", mean of {self._luck.seeds} seeds"
+                curves.append(
+                    Curve(
+                        label,
+                        episodes,
+                        band.mean,
+                        lane.index,
+                        band.low,
+                        band.high,
+                        failed=band.failed,
+                    )
+                )
+            else:
+                curves.append(
+                    Curve(label, trace.episode, trace.cost, lane.index, failed=trace.failed)
+                )
+        optimum = [Curve("optimum", x.trace.episode, x.trace.optimum, x.index) for x in frame.lanes]
+        marks = [(lane.index, float(episode)) for lane in frame.lanes for episode in lane.edited_in]
+        return later(save_chart, path, curves, optimum, marks, frame.scenario.title)
+
+
+def save_png(image: pygame.Surface, path: Path) -> None:
+    if path.suffix.casefold() != ".png":
+        raise InputError(f"{path}: a picture's name must end in .png")
+    encoded = io.BytesIO()
+    pygame.image.save(image, encoded, "png")
+    with replacing(path) as draft:
+        draft.write_bytes(encoded.getvalue())

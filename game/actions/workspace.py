@@ -1,0 +1,40 @@
+"""All that the panels draw from, in one place."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pygame import Rect
+
+from game.actions.commands import Commands
+from game.actions.opening import Opening
+from game.actions.saving import Saving
+from game.state.background import Work
+from game.state.desk import Desk
+from game.state.luck import Luck
+from game.state.teacher import Teacher
+from game.ui.canvas import BODY, Style
+from game.ui.widgets import Look, Ui
+
+
+class Workspace:
+    def __init__(self, ui: Ui, desk: Desk, record: Callable[["Workspace", Path], Work]) -> None:
+        self.ui, self.desk = ui, desk
+        self.luck = Luck(desk)
+        self.teacher = Teacher(desk, self.luck)
+        self.opening = Opening(ui, desk, self.teacher)
+        saving = Saving(ui, desk, self.luck, self.teacher, lambda path: record(self, path))
+        self.commands = Commands(ui, desk, self.luck, self.teacher, self.opening, saving)
+
+    def button(
+        self,
+        name: str,
+        rect: Rect,
+        label: str = "",
+        look: Look = "plain",
+        icon: str | None = None,
+        style: Style = BODY,
+    ) -> None:
+        """A button for a command."""
+        command = self.commands[name]
+        icon = command.icon if icon is None else icon
+        self.ui.button(name, rect, command.action, label, icon, look, command.tip, style)

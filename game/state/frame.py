@@ -1,0 +1,224 @@
+"""A picture of the lab at one step. The worker makes it, and the window draws nothing else."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from engine import Change, Graph, Scenario, World
+from engine.agents.agent import Told
+from engine.agents.baselines.human import Human
+from engine.agents.catalog import Spec
+from engine.agents.insight import Explanation, Heat, Layer, Overlay, Regions, Step
+from engine.compiled import Counts, Flags
+from engine.race.history import History, Trace
+from engine.race.lab import Lab
+from engine.race.lane import Lane
+from engine.race.race import Race
+from engine.readable import number
+from engine.simulation.timing import due_at
+from engine.simulation.views import Views
+
+Kind = TypeVar("Kind")
+_SMALL_WORLD = 20_000  # actions: up to here, hovering works out the hidden overlays too
+
+
+class Spot(NamedTuple):
+    """A state or an action on one agent's board."""
+
+    lane: int
+    state: int | None = None
+    action: int | None = None
+
+
+class Wanted(NamedTuple):
+    """What the window asks to see."""
+
+    overlays: Mapping[str, bool] = MappingProxyType({})  # newest last; "*": the usual ones
+    spot: Spot | None = None
+    recent: bool = False  # chart the latest episodes only
+
+
+class Toggle(NamedTuple):
+    name: str
+    on: bool
+    fills: bool  # it colours whole states, and a board has room for one such
+
+
+@dataclass(frozen=True)
+class LaneView:
+    index: int
+    world: World
+    spec: Spec
+    title: str
+    telling: str  # the settings that tell it from others of its kind
+    settings: str  # those, and any that are not the defaults
+    told: str
+    status: str
+    fault: str
+    is_human: bool
+    own_settings: Mapping[tuple[str, int], float | str]  # by parameter and state
+    state: int
+    steps: int  # of the episode under way
+    step: Step | None
+    stepped_in: World
+    explanation: Explanation | None
+    history: History
+    trace: Trace
+    edited_in: tuple[int, ...]
+    toggles: tuple[Toggle, ...]
+    layers: tuple[Layer, ...]
+    tried: Flags | None  # while a person plays: the actions whose results may be shown
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [layer for layer in self.layers if isinstance(layer, kind)]
+
+    def first(self, kind: type[Kind]) -> Kind | None:
+        return next(iter(self.all(kind)), None)
+
+
+class GhostView(NamedTuple):
+    lane: int
+    trace: Trace
+    is_human: bool
+
+
+@dataclass(frozen=True)
+class Frame:
+    scenario: Scenario
+    clock: int
+    horizon: int
+    progress: float  # of a replay towards the clock
+    lanes: tuple[LaneView, ...]
+    ghosts: tuple[GhostView, ...]
+    can_undo: bool
+    can_redo: bool
+    spot: Spot | None
+    facts: tuple[tuple[str, str], ...]
+    made_at: float = field(default_factory=time.monotonic)
+
+    @cached_property
+    def changed_at(self) -> Counts:
+        """The steps of the edits and the changes of parameters."""
+        timed = (c for c in self.scenario.changes if c.episode is None and c.move is None)
+        return np.array([due_at(change) for change in timed], np.int64)
+
+    @cached_property
+    def scheduled(self) -> dict[str, list[Change]]:
+        """The scheduled edits and changes of parameters, by their moment."""
+        changes = (c for c in self.scenario.changes if not c.live and (c.set or c.parts()))
+        found: dict[str, list[Change]] = {}
+        for change in sorted(changes, key=lambda c: (c.episode is None, due_at(c))):
+            found.setdefault(change.moment, []).append(change)
+        return found
+
+    @property
+    def human(self) -> LaneView | None:
+        return next((lane for lane in self.lanes if lane.is_human), None)
+
+
+def make_frame(lab: Lab, wanted: Wanted) -> Frame:
+    race = lab.race
+    in_fog = any(isinstance(lane.run.agent, Human) for lane in race.lanes)
+    in_fog = in_fog and wanted.overlays.get("Fog", True)
+    # Until the slowest has played the scenario's episodes, the quickest does not stretch the chart.
+    last, slowest = lab.scenario.episodes, min(lane.run.finished for lane in race.lanes)
+    last = last if last and slowest <= last else None
+    lanes = tuple(_view(race, index, wanted, in_fog, last) for index in range(len(race.lanes)))
+    spot = wanted.spot
+    facts = (
+        _facts(race.lanes[spot.lane], lanes[spot.lane], spot)
+        if _exists(spot, lanes) and spot
+        else ()
+    )
+    ghosts = tuple(
+        GhostView(ghost.lane, ghost.history.trace(last=last), ghost.is_human)
+        for ghost in lab.ghosts
+    )
+    times = race.clock, lab.horizon, race.progress
+    return Frame(lab.scenario, *times, lanes, ghosts, lab.can_undo, lab.can_redo, spot, facts)
+
+
+def _view(race: Race, index: int, wanted: Wanted, in_fog: bool, last: int | None) -> LaneView:
+    lane = race.lanes[index]
+    run, views = lane.run, Views(lane.run)
+    agent, world = run.agent, run.world
+    if isinstance(world, Graph):
+        _ = world.positions  # a first layout can take seconds, which the window must not wait for
+    offered = views.overlays()
+    shown = _shown(offered, wanted.overlays, world.noun)
+    gives_it_away = in_fog and Told.TRUTH in agent.told
+    layers = (views.fog(),) if gives_it_away else tuple(each.make() for each in shown)
+    own, declared = run.spec.settings, run.spec.kind.parameters()
+    twins = [each.run.spec.settings for each in race.lanes if each.run.spec.kind is run.spec.kind]
+    telling = {name: to for name, to in own.items() if any(twin[name] != to for twin in twins)}
+    unusual = {n: to for n, to in own.items() if to != declared[n].default or declared[n].by_state}
+    meeting_edit = (run.finished + 1,) if run.walk.edits != lane.history.edits else ()
+    return LaneView(
+        index=index,
+        world=world,
+        spec=run.spec,
+        title=agent.title,
+        telling=_in_words(telling),
+        settings=_in_words(telling | unusual),
+        told=f"It is told {agent.told.describe() if agent.told else 'nothing in advance'}.",
+        status="stopped" if agent.fault else agent.status(),
+        fault=agent.fault,
+        is_human=isinstance(agent, Human),
+        own_settings={
+            (name, state): value
+            for change in run.applied
+            if change.at
+            for name, value in change.set.items()
+            for state in world.numbers(change.at)
+        },
+        state=run.state,
+        steps=run.walk.steps,
+        step=lane.step if lane.explained else None,
+        stepped_in=lane.stepped_in,
+        explanation=lane.explanation if lane.explained else None,
+        history=lane.history.copy(),
+        trace=lane.history.trace(recent=wanted.recent, last=last),
+        edited_in=lane.edited_in + meeting_edit,
+        toggles=tuple(Toggle(each.name, each in shown, _fills(each)) for each in offered),
+        layers=layers,
+        tried=np.asarray(views.crossings() > 0) if in_fog else None,
+    )
+
+
+def _in_words(settings: Mapping[str, float | str]) -> str:
+    return ", ".join(
+        f"{n} {to if isinstance(to, str) else number(to)}" for n, to in settings.items()
+    )
+
+
+def _fills(overlay: Overlay) -> bool:
+    return overlay.kind in (Heat, Regions)
+
+
+def _shown(offered: list[Overlay], chosen: Mapping[str, bool], layout: str) -> list[Overlay]:
+    usual = chosen.get("*", True)
+    shown = [each for each in offered if chosen.get(each.name, usual and layout in each.shown_on)]
+    age = {name: position for position, name in enumerate(chosen)}
+    fill = max(filter(_fills, shown), key=lambda each: age.get(each.name, -1), default=None)
+    return [each for each in shown if each is fill or not _fills(each)]
+
+
+def _exists(spot: Spot | None, lanes: tuple[LaneView, ...]) -> bool:
+    if spot is None or spot.lane >= len(lanes):
+        return False
+    world = lanes[spot.lane].world
+    return (spot.state or 0) < world.states and (spot.action is None or spot.action < world.actions)
+
+
+def _facts(lane: Lane, view: LaneView, spot: Spot) -> tuple[tuple[str, str], ...]:
+    views, layers = Views(lane.run), view.layers
+    if view.world.actions <= _SMALL_WORLD:
+        layers = tuple(each.make() for each in views.overlays())
+    if spot.action is not None:
+        return tuple(views.facts_of_edge(spot.action, layers))
+    return tuple(views.facts_of_state(spot.state or 0, layers))

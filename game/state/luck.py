@@ -1,0 +1,57 @@
+"""Was that luck? The present scenario on many seeds, in the background."""
+
+from engine import Scenario
+from engine.experiments.luck import SEEDS, Band, rerun
+from game.state.background import BackgroundJob, Work
+from game.state.desk import Desk
+
+_FEWEST_EPISODES, _MOST_EPISODES = 30, 20_000
+
+
+class Luck:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._job: BackgroundJob | None = None
+        self._of: Scenario | None = None
+        self._found: tuple[int, list[Band | None]] = 0, []
+
+    @property
+    def bands(self) -> list[Band | None]:
+        """One for each agent, while they are of the scenario that is shown."""
+        return self._found[1] if self._of is self._desk.frame.scenario else []
+
+    @property
+    def seeds(self) -> int:
+        return self._found[0]
+
+    @property
+    def running(self) -> bool:
+        return self._job in self._desk.background.running
+
+    def adopt(self, other: "Luck") -> None:
+        self._of, self._found = other._of, other._found
+
+    def toggle(self) -> None:
+        """Start, or cancel, or take the bands off the chart."""
+        if self.running and self._job:
+            self._job.cancel()
+        elif self.bands:
+            self._of = None
+        else:
+            self.start()
+
+    def start(self) -> None:
+        if self._job:
+            self._job.cancel()
+        frame = self._desk.frame
+        played = max(lane.history.episodes for lane in frame.lanes)
+        self._of, self._found = frame.scenario, (0, [])
+        work = self._work(frame.scenario, min(max(played, _FEWEST_EPISODES), _MOST_EPISODES))
+        self._job = self._desk.background.start(f"Running {SEEDS} seeds", work)
+
+    def _work(self, scenario: Scenario, episodes: int) -> Work:
+        for found in rerun(scenario, episodes, SEEDS):
+            if self._of is not scenario:
+                return
+            self._found = found
+            yield found[0] / SEEDS

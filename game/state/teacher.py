@@ -1,0 +1,125 @@
+"""Leading the class through a lesson."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine.lessons.lesson import Cue, Lesson, Slide
+from engine.race.lab import Lab
+from game.state.desk import Desk, default_tool
+from game.state.luck import Luck
+from game.state.worker import COMPILING, Job
+
+
+class Teacher:
+    def __init__(self, desk: Desk, luck: Luck) -> None:
+        self._desk, self._luck = desk, luck
+        self.lesson: Lesson | None = None
+        self.index = 0
+        self.guesses: dict[int, int] = {}  # by slide
+        self.task_is_done = False
+        self._cue: Cue | None = None
+        self._script: object = None  # the scenario that the slide opened
+        self._luck_is_due = False
+
+    @property
+    def slide(self) -> Slide | None:
+        return self.lesson.slides[self.index] if self.lesson else None
+
+    @property
+    def has_strayed(self) -> bool:
+        """Whether the class has left the script, on a slide that has one."""
+        cue, frame = self._cue, self._desk.frame
+        if cue is None or cue.ends is None:
+            return False
+        return frame.scenario is not self._script or not cue.begins <= frame.clock <= cue.ends
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the slide's question is put to the class, which it is from the pause on."""
+        slide, cue = self.slide, self._cue
+        return bool(slide and slide.question and cue and self._desk.frame.clock >= (cue.ends or 0))
+
+    @property
+    def needs_side(self) -> bool:
+        """For the reasons of a move, or for a task that is done with a slider."""
+        slide = self.slide
+        return bool(slide and (slide.why or (slide.task and not (slide.tool or self._is_played))))
+
+    @property
+    def _is_played(self) -> bool:
+        return bool(self._cue and "human" in self._cue.scenario.agents)
+
+    def begin(self, lesson: Lesson, index: int = 0) -> None:
+        self.lesson, self.guesses = lesson, {}
+        self.go(index, is_turning=False)
+
+    def end(self) -> None:
+        if self.lesson:
+            back = partial(self.begin, self.lesson, self.index)
+            if not self._desk.notice:
+                self._desk.say(f"You have left “{self.lesson.title}”.", ("Back to it", back))
+            self.lesson = self._cue = self._desk.worker.watch = self._desk.worker.stop_at = None
+            self._desk.worker.want(overlays={})
+            self._desk.folded, self._desk.hidden_pages = set(), set()
+
+    def turn(self, slides: int) -> None:
+        cue, slide = self._cue, self.slide
+        is_unasked = slide and slide.question and not (self.is_asking or self.has_strayed)
+        if slides == 1 and is_unasked and cue and cue.ends:
+            self._desk.seek(cue.ends)  # or the next slide would answer a question that nobody saw
+        elif self.lesson and 0 <= self.index + slides < len(self.lesson.slides):
+            self.go(self.index + slides)
+
+    def guess(self, option: int) -> None:
+        if self.is_asking:
+            self.guesses[self.index] = option
+
+    def go(self, index: int, *, is_turning: bool = True) -> None:
+        if not (lesson := self.lesson):
+            return
+        desk, worker, slide = self._desk, self._desk.worker, lesson.slides[index]
+        self.index, self.task_is_done, self._cue = index, False, None
+
+        def open_slide() -> tuple[Cue, object, bool]:
+            cue = lesson.cue(index)
+            scenario = replace(cue.scenario, episodes=None, title=lesson.title)
+            is_new_world = not worker.has_lab or worker.lab.scenario.world is not scenario.world
+            worker.open(scenario, continuing=is_turning)
+            worker.lab.aim(cue.begins)
+            worker.speed = slide.speed or worker.speed
+            worker.stop_at, worker.until_settled = cue.ends, False
+            worker.playing = cue.ends != cue.begins and "human" not in scenario.agents
+            worker.watch = (lambda lab: self._check(slide, lab, cue)) if slide.task else None
+            shown = {} if slide.show is None else {"*": False, **dict.fromkeys(slide.show, True)}
+            worker.wanted = worker.wanted._replace(overlays=shown, recent=False)
+            return cue, scenario, is_new_world
+
+        def opened(result: tuple[Cue, object, bool]) -> None:
+            if self.slide is slide:
+                self._cue, self._script, is_new_world = result
+                if is_new_world:
+                    desk.leave_world()
+                self.set_the_scene()
+                desk.folded = {"agents", "show"} if slide.why and not slide.task else set()
+                desk.hidden_pages = set() if self.needs_side else {"side"}
+                self._luck_is_due = slide.luck
+
+        worker.ask(Job(open_slide, opened, doing=COMPILING, supersedes="slide"))
+
+    def set_the_scene(self) -> None:
+        """Give the slide its focus and its tool."""
+        if (slide := self.slide) and self._cue:
+            self._desk.focus = slide.focus
+            self._desk.tool = slide.tool or default_tool(self._cue.scenario)
+
+    def follow(self) -> None:
+        """Call it with each new frame."""
+        frame, cue = self._desk.frame, self._cue
+        if self._luck_is_due and cue and frame.scenario is self._script and frame.progress == 1:
+            self._luck_is_due = frame.clock < (cue.ends or 0)
+            if not self._luck_is_due:
+                self._luck.start()
+
+    def _check(self, slide: Slide, lab: Lab, cue: Cue) -> None:
+        if self.slide is slide and slide.task and lab.race.arrived and not self.task_is_done:
+            self.task_is_done = slide.task.done(lab, cue)

@@ -1,0 +1,1 @@
+"""The event loop, the layout of the screen, and recordings of it."""
