@@ -1,0 +1,38 @@
+"""What an agent remembers of the world: what each move did, and which moves lead to a state."""
+
+from engine.compiled import NONE, Codes, Floats, Ints, Memory, inline, per_action, per_state
+
+
+class Model(Memory):
+    """What each move did when it was last tried, and what was last met in each state."""
+
+    successor: Ints = per_action(NONE)
+    cost: Floats = per_action()
+    ending: Codes = per_state(NONE)
+
+    @inline
+    def knows(self, action: int) -> bool:
+        return bool(self.successor[action] != NONE)
+
+    @inline
+    def record(self, action: int, cost: float, successor: int) -> None:
+        self.successor[action], self.cost[action] = successor, cost
+
+
+class Predecessors(Memory):
+    """For each state, a linked list of the actions that lead there, the newest first."""
+
+    first: Ints = per_state(NONE, holds_actions=True)
+    next: Ints = per_action(NONE, holds_actions=True)
+
+    def move(self, action: int, old: int, new: int) -> None:
+        """Take an action from the list of `old` to the front of that of `new`. Each may be NONE."""
+        if old != NONE and self.first[old] == action:
+            self.first[old] = self.next[action]
+        elif old != NONE:
+            before = self.first[old]
+            while self.next[before] != action:
+                before = self.next[before]
+            self.next[before] = self.next[action]
+        if new != NONE:
+            self.next[action], self.first[new] = self.first[new], action
