@@ -1,17 +1,23 @@
 """Wanderlab's engine. These names are its public API; docs/python.md shows them at work."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from engine.agents.catalog import AGENTS
 from engine.agents.parameters import choice, parameter, switch
 from engine.errors import InputError
 from engine.experiments.batch import Batch
+from engine.experiments.statistics import mean
 from engine.formats.choices import OpenQuestionError
 from engine.formats.export import export_world
 from engine.formats.loading import UntrustedError, load, load_world
 from engine.formats.objects import graph_from_matrix, graph_from_networkx, maze_from_array
 from engine.formats.scenario.file import save
 from engine.mdp.dynamics import Outcome
+from engine.planning.ad_hoc import compare, epsilon_greedy_policy
 from engine.planning.solution import Solution
 from engine.planning.solver import evaluate, iterate, solve
+from engine.simulation import measures
 from engine.simulation.change import Change
 from engine.simulation.run import Run
 from engine.simulation.scenario import Scenario
@@ -36,7 +42,10 @@ __all__ = [
     "Solution",
     "UntrustedError",
     "World",
+    "check_lesson",
     "choice",
+    "compare",
+    "epsilon_greedy_policy",
     "evaluate",
     "export_world",
     "graph_from_matrix",
@@ -45,10 +54,27 @@ __all__ = [
     "load",
     "load_world",
     "maze_from_array",
+    "mean",
+    "measures",
     "paper_graph",
     "paper_maze",
     "parameter",
     "save",
     "solve",
     "switch",
+    "typicality",
 ]
+
+# Imported when first asked for: lessons would slow every start, and gymnasium is an extra.
+# WanderlabEnv is not in __all__, so that `from engine import *` works without it.
+if TYPE_CHECKING:
+    from engine.experiments.lesson_check import check_lesson, typicality
+    from engine.gymnasium_env import WanderlabEnv as WanderlabEnv
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("check_lesson", "typicality"):
+            return getattr(import_module("engine.experiments.lesson_check"), name)
+        if name == "WanderlabEnv":
+            return import_module("engine.gymnasium_env").WanderlabEnv
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")

@@ -6,9 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine import AGENTS
-from engine.agents.catalog import agent_file
-from engine.experiments.luck import SEEDS
-from engine.race.race import MAX_LANES
+from engine.doors.window import MAX_LANES, SEEDS, agent_file
 from game.actions.opening import Opening
 from game.actions.saving import Saving
 from game.boards.tools import TOOLS, Tool, hint

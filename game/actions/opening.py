@@ -9,15 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from engine import InputError, Maze, OpenQuestionError, Scenario, UntrustedError, load
-from engine.agents.catalog import agent_file
-from engine.formats.loading import bundled_scenarios
-from engine.formats.scenario.file import parse_toml
-from engine.lessons.file import is_lesson, load_lesson
-from engine.lessons.lesson import Lesson
-from engine.race.lab import Lab
-from engine.race.race import MAX_LANES
-from engine.worlds.generators.families import Member, members
-from engine.worlds.generators.papers import PAPER_MAZES
+from engine.doors.window import (
+    MAX_LANES,
+    PAPER_MAZES,
+    Lab,
+    Lesson,
+    Member,
+    agent_file,
+    bundled_scenarios,
+    is_lesson,
+    load_lesson,
+    members,
+    parse_toml,
+)
 from game.dialogs.browser import Browser, when_changed
 from game.dialogs.frames import Item, ask, closing
 from game.state.desk import Desk, Question

@@ -9,11 +9,7 @@ import numpy as np
 import pygame
 
 from engine import InputError, Maze, export_world, save
-from engine.disk import replacing
-from engine.experiments.reports.figures import Curve, save_chart
-from engine.formats.results.episodes_csv import export_episodes
-from engine.lessons.file import save_lesson
-from engine.race.lab import Lab
+from engine.doors.window import Curve, Lab, export_episodes, replacing, save_chart, save_lesson
 from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
 from game.state.background import Work, later

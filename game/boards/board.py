@@ -12,11 +12,8 @@ import pygame
 from pygame import Rect
 
 from engine import InputError, World
-from engine.agents.insight import Chain, Fog, Heat, Marks, Regions
 from engine.compiled import FloatGrid
-from engine.simulation.last_seen import OUTDATED
-from engine.simulation.timing import is_due
-from engine.simulation.views import TRUE_ROUTE
+from engine.doors.window import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions, is_due
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol, token
@@ -37,7 +34,7 @@ _ROOM_ON_A_DISC = 0.72  # of its width, inside the rim
 _QUARTERS = np.arange(4).reshape(4, 1, 1) / 4
 
 # A state's fill is an index into `Board.palette`.
-FLOOR, FOG, WALL, FOGGED_WALL, REGION, MUD, HEAT = 0, 1, 2, 3, 4, 8, 20
+FLOOR, FOG, SEEN_WALL, FOGGED_WALL, REGION, MUD, HEAT = 0, 1, 2, 3, 4, 8, 20
 
 
 class Board(ABC, Generic[Layout]):
@@ -193,7 +190,7 @@ def mark_image(marks: Marks, size: int, theme: Theme) -> pygame.Surface:
 @functools.cache
 def palette(theme: Theme) -> list[Colour]:
     colours = [theme.floor] * HEAT + heat_colours(theme)
-    colours[FOG], colours[WALL] = theme.fog, theme.wall
+    colours[FOG], colours[SEEN_WALL] = theme.fog, theme.wall
     colours[FOGGED_WALL] = mix(theme.wall, theme.fog, 0.45)
     colours[REGION : REGION + 3] = theme.regions
     colours[MUD : MUD + 10] = [mix(theme.floor, theme.mud, 0.15 + cost / 20) for cost in range(10)]

@@ -8,12 +8,21 @@ import numpy as np
 from pygame import Rect
 
 from engine import Graph
-from engine.agents.insight import Arrows, Flow, Heat, Marks, Regions
 from engine.compiled import FloatGrid
-from engine.readable import number
-from engine.simulation.last_seen import OUTDATED
-from engine.worlds import world as ground
-from game.boards.board import FLOOR, FOG, HEAT, WALL, Board, palette, unit
+from engine.doors.window import (
+    FREE,
+    OUTDATED,
+    PIT,
+    REMOVED,
+    WALL,
+    Arrows,
+    Flow,
+    Heat,
+    Marks,
+    Regions,
+    number,
+)
+from game.boards.board import FLOOR, FOG, HEAT, SEEN_WALL, Board, palette, unit
 from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom
 from game.boards.raster import draw_many
@@ -58,7 +67,7 @@ class GraphBoard(Board[Graph]):
         near = rect.inflate(self.size, self.size)
         # The sides that a node is beyond. An edge with both ends beyond one is out of sight.
         beyond = (x < near.left) + 2 * (x > near.right) + 4 * (y < near.top) + 8 * (y > near.bottom)
-        exists = world.surface != ground.REMOVED
+        exists = world.surface != REMOVED
         in_sight = world.live & (beyond[world.tails] & beyond[world.heads] == 0)
         if self.blind and self.hidden is not None:
             in_sight &= ~self.hidden[world.tails] | (
@@ -188,8 +197,8 @@ class GraphBoard(Board[Graph]):
         """Return their fills."""
         nodes, theme, size = self.nodes, self.theme, round(self.size)
         fills = self.fills(nodes, scales)
-        surface = np.where((fills == FOG) & self.blind, ground.FREE, self.world.surface[nodes])
-        fills[surface == ground.WALL] = WALL
+        surface = np.where((fills == FOG) & self.blind, FREE, self.world.surface[nodes])
+        fills[surface == WALL] = SEEN_WALL
         colours = palette(theme)
         if len(nodes) > _MOST_DISCS or size < 5:  # dots, and only where there is something to show
             fills[fills >= HEAT] = HEAT + (fills[fills >= HEAT] - HEAT) // 16 * 16
@@ -211,7 +220,7 @@ class GraphBoard(Board[Graph]):
         if (regions := self.lane.first(Regions)) and size >= 9:
             envelope = self.points[nodes[regions.region[nodes] == 2]]
             self.ui.scatter(symbol("envelope", size + 2, theme), envelope)
-        traps = self.points[nodes[surface == ground.PIT]] + (self.size * 0.42 if size >= 18 else 0)
+        traps = self.points[nodes[surface == PIT]] + (self.size * 0.42 if size >= 18 else 0)
         self.ui.scatter(symbol("trap", max(round(size * 0.56), 9), theme), traps[:_MOST_DISCS])
         return fills
 
@@ -319,7 +328,7 @@ def graph_aspect(camera: Camera, graph: Graph) -> float:
 def _bounds(camera: Camera, graph: Graph) -> Bounds:
     """As they were when it was first shown, so that moving a node does not move the view."""
     if camera.bounds is None:
-        camera.bounds, camera.spacing = _survey(graph.positions[graph.surface != ground.REMOVED])
+        camera.bounds, camera.spacing = _survey(graph.positions[graph.surface != REMOVED])
     return camera.bounds
 
 

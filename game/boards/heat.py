@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.agents.insight import Heat
 from engine.compiled import Floats
+from engine.doors.window import Heat
 from game.state.frame import LaneView
 from game.ui.theme import Colour, Theme, mix
 

@@ -10,10 +10,19 @@ import pygame
 from pygame import Rect
 
 from engine import Maze
-from engine.agents.insight import Arrows, Chain, Flow, Fog, Heat, Layer, Marks, Regions
-from engine.readable import number
-from engine.simulation.views import TRUE_ROUTE
-from engine.worlds.world import PIT
+from engine.doors.window import (
+    PIT,
+    TRUE_ROUTE,
+    Arrows,
+    Chain,
+    Flow,
+    Fog,
+    Heat,
+    Layer,
+    Marks,
+    Regions,
+    number,
+)
 from game.boards.board import MUD, mark_image, palette
 from game.boards.heat import SHADES, HeatScale, heat_colours
 from game.boards.symbols import pointer, symbol

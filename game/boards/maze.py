@@ -9,13 +9,22 @@ import pygame
 from pygame import Rect
 
 from engine import Maze
-from engine.agents.insight import Arrows, Flow, Heat, Marks, Regions
 from engine.compiled import FloatGrid
-from engine.readable import number
-from engine.simulation.last_seen import OUTDATED
-from engine.worlds import world as ground
-from engine.worlds.maze import EAST, MOVES, SOUTH
-from game.boards.board import FOG, FOGGED_WALL, HEAT, MUD, WALL, Board, palette
+from engine.doors.window import (
+    EAST,
+    MOVES,
+    OUTDATED,
+    PIT,
+    SOUTH,
+    WALL,
+    Arrows,
+    Flow,
+    Heat,
+    Marks,
+    Regions,
+    number,
+)
+from game.boards.board import FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, palette
 from game.boards.heat import HeatScale
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol
@@ -99,7 +108,7 @@ class MazeBoard(Board[Maze]):
     def _draw_ground(self, scales: Mapping[str, HeatScale], shape: tuple[int, int]) -> None:
         world, cells = self.world, self.cells
         fills, toll = self.fills(cells, scales), world.toll[cells]
-        walls, unseen = world.surface[cells] == ground.WALL, fills == FOG
+        walls, unseen = world.surface[cells] == WALL, fills == FOG
         if self.blind and self.lane.tried is not None:
             felt = np.zeros(world.states, np.bool_)
             felt[world.heading[self.lane.tried & (self._fenced() == 0)]] = True
@@ -109,9 +118,9 @@ class MazeBoard(Board[Maze]):
             MUD + toll.view(np.uint8),
             where=(toll > 1) & (fills < HEAT) & ~(unseen & self.blind),
         )
-        fills[walls], self._fills = WALL, fills
+        fills[walls], self._fills = SEEN_WALL, fills
         if self.size < _SYMBOLS_FROM and not self.blind:
-            fills[world.surface[cells] == ground.PIT] = FOGGED_WALL
+            fills[world.surface[cells] == PIT] = FOGGED_WALL
         colours = _mapped(self.theme, self.ui.surface.get_masks()[:3])
         image = pygame.Surface(shape, 0, self.ui.surface)
         pygame.surfarray.blit_array(image, colours[fills].reshape(shape[::-1]).T)
@@ -168,7 +177,7 @@ class MazeBoard(Board[Maze]):
 
     def _draw_cell_symbols(self, scales: Mapping[str, HeatScale]) -> None:
         world, theme, size = self.world, self.theme, self.size
-        traps = self._visible(world.surface == ground.PIT)
+        traps = self._visible(world.surface == PIT)
         self.ui.scatter(symbol("trap", round(size * 0.72), theme), self.centres(traps))
         if (regions := self.lane.first(Regions)) and len(regions.labels) > 2:
             envelope = self.centres(self._visible(regions.region == 2))
@@ -193,7 +202,7 @@ class MazeBoard(Board[Maze]):
         if not (arrows := self.lane.first(Arrows)):
             return
         weights = arrows.weights.reshape(-1, self.world.moves)[self.cells]
-        cells, moves = np.nonzero((weights >= 0.04) & (self._fills != WALL)[:, None])
+        cells, moves = np.nonzero((weights >= 0.04) & (self._fills != SEEN_WALL)[:, None])
         levels = np.rint(np.sqrt(np.minimum(weights[cells, moves], 1)) * 4).astype(int)
         reach = 0.39 if self.size >= self.ui.px(46) else 0.23
         sizes = tuple(round(self.size * (0.64 - reach) * (level + 1) / 5) for level in range(5))

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from engine.worlds.edit import Cell
-from engine.worlds.maze import EAST, SOUTH
-from engine.worlds.world import FREE
+from engine.doors.window import EAST, FREE, SOUTH, Cell
 from game.boards.maze import MazeBoard
 from game.boards.tools import is_near, pan, press_anywhere, toggle_ground
 from game.ui.input import Drag, Pixel, Press

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import pygame
 
 from engine import Graph, Maze, World
-from engine.worlds.maze import MOVES
-from engine.worlds.world import PIT, WALL
+from engine.doors.window import MOVES, PIT, WALL
 from game.boards.board import Board, unit
 from game.state.desk import Desk
 from game.state.frame import LaneView

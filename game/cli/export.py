@@ -23,8 +23,7 @@ def export(
 ) -> None:
     """Write a maze as text, or a graph as CSV or GraphML."""
     with refusing_bad_input():
-        from engine import load_world
-        from engine.formats.export import export_world
+        from engine import export_world, load_world
 
         loaded = load_world(world, start=start, targets=targets, moves=moves, directed=directed)
         export_world(loaded, out)

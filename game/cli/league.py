@@ -44,10 +44,7 @@ def league(
     Without --agent, the built-in learners play.
     """
     with refusing_bad_input():
-        from engine.experiments.league import results as league_report
-        from engine.experiments.league.families import LEAGUE_FAMILIES
-        from engine.experiments.league.play import play_league
-        from engine.experiments.reports.report import made_folder
+        from engine.doors.studies import LEAGUE_FAMILIES, league_report, made_folder, play_league
 
         if out:
             made_folder(out)

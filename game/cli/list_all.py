@@ -35,9 +35,7 @@ def _list_agents() -> None:
 
 
 def _list_worlds() -> None:
-    from engine.formats.loading import bundled_scenarios
-    from engine.formats.scenario.file import parse_toml
-    from engine.worlds.generators.families import FAMILIES
+    from engine.doors.commands import FAMILIES, bundled_scenarios, parse_toml
 
     rows = [
         (f"  {name}", "x".join(map(str, family.size)), family.summary)
@@ -54,7 +52,7 @@ def _list_worlds() -> None:
 
 
 def _list_lessons() -> None:
-    from engine.lessons.file import bundled_lessons
+    from engine.doors.window import bundled_lessons
 
     rows = [(f"  {name}", lesson.title) for name, lesson in bundled_lessons().items()]
     print_table((), rows, words=2, title="\nLessons: wanderlab NAME")

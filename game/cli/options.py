@@ -36,7 +36,7 @@ Trust = Annotated[
 def check_outputs(*paths: Path | None) -> None:
     """Call it once the inputs are read, and before the work."""
     from engine import InputError
-    from engine.disk import check_writable
+    from engine.doors.commands import check_writable
 
     given = [path for path in paths if path is not None]
     for index, path in enumerate(given):
@@ -51,7 +51,7 @@ def check_outputs(*paths: Path | None) -> None:
 def refusing_bad_input() -> Iterator[None]:
     """End with one message and status 2 on bad input, and quietly when a pipe's reader leaves."""
     from engine import InputError
-    from engine.disk import sparing_files_in_use
+    from engine.doors.commands import sparing_files_in_use
 
     try:
         with sparing_files_in_use():

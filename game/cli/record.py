@@ -48,8 +48,7 @@ def record(
     """Write a picture or an animation of a race, with no display."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from engine import InputError, load
-    from engine.agents.catalog import agent_file
-    from engine.race.race import MAX_LANES, Race
+    from engine.doors.window import MAX_LANES, Race, agent_file
     from game.window import recording
 
     with refusing_bad_input(), progress_bar("Recording") as progress:

@@ -1,6 +1,5 @@
 """wanderlab reproduce"""
 
-import importlib
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +10,7 @@ from game.cli.options import refusing_bad_input
 from game.cli.progress import progress_bar
 from game.cli.tables import print_table
 
-PAPERS = ("achbany", "li")  # each a folder of engine.experiments
+PAPERS = ("achbany", "li")
 
 
 def reproduce(
@@ -23,17 +22,14 @@ def reproduce(
     Writes CSV, figures and report.html.
     """
     with refusing_bad_input():
-        from engine.errors import unknown
-        from engine.experiments.reports.report import made_folder
+        from engine.doors.studies import made_folder, reproduce_achbany, reproduce_li, unknown
 
         if paper.casefold() not in PAPERS:
             raise unknown("paper", paper, PAPERS)
         made_folder(out)
         with progress_bar("starting") as progress:
-            experiments = importlib.import_module(
-                f"engine.experiments.{paper.casefold()}.reproduce"
-            )
-            report = experiments.reproduce(progress)
+            is_li = paper.casefold() == "li"
+            report = reproduce_li(progress) if is_li else reproduce_achbany(progress)
             page = report.write(out)
         rows = [(claim.verdict, claim.statement) for claim in report.claims]
         print_table((), rows, words=2, title=report.title)

@@ -22,8 +22,8 @@ from game.cli.progress import progress_bar
 from game.cli.run_summary import Group, print_summary
 
 if TYPE_CHECKING:
-    from engine.experiments.batch import Batch, Result
-    from engine.experiments.reports.report import Progress
+    from engine import Batch
+    from engine.doors.commands import Progress, Result
 
 
 def _number(metavar: str, help: str) -> typer.models.OptionInfo:
@@ -64,10 +64,8 @@ def run(
     with refusing_bad_input():
         from dataclasses import replace
 
-        from engine.experiments.batch import Batch
-        from engine.experiments.reports.figures import format_of, save_chart
-        from engine.experiments.summary import LearningCurves
-        from engine.formats.choices import Choices
+        from engine import Batch
+        from engine.doors.commands import Choices, LearningCurves, format_of, save_chart
 
         choices = Choices(start, targets, moves, directed)
         batch = Batch(
@@ -97,14 +95,13 @@ def run(
 def _open(typed: str, batch: "Batch") -> Group:
     from dataclasses import replace
 
-    from engine.experiments.batch import world_range
-    from engine.experiments.summary import Totals
+    from engine.doors.commands import Totals, world_range
 
     ranged = world_range(typed)
     name = str(ranged[0]) if ranged else typed
     scenario = replace(batch.scenario(name), name=name)
     if scenario.reached and not batch.agents and (batch.seed, batch.max_steps) == (None, None):
-        from engine.race.history import replays_alike
+        from engine.doors.commands import replays_alike
 
         if not replays_alike(scenario):
             warning = "its episodes now differ from those that it had when it was saved"
@@ -114,8 +111,7 @@ def _open(typed: str, batch: "Batch") -> Group:
 
 @contextmanager
 def _csv_writer(path: Path | None) -> "Iterator[Callable[[Result], object]]":
-    from engine.disk import replacing
-    from engine.formats.results.episodes_csv import HEADER, episode_rows
+    from engine.doors.commands import HEADER, episode_rows, replacing
 
     if path is None:
         yield lambda piece: None

@@ -8,8 +8,8 @@ import typer
 from game.cli.tables import print_table
 
 if TYPE_CHECKING:
-    from engine.experiments.summary import Totals
-    from engine.simulation.scenario import Scenario
+    from engine import Scenario
+    from engine.doors.commands import Totals
 
 _HEADER = (
     *(

@@ -11,7 +11,7 @@ from game.cli.options import Directed, Moves, Start, Targets, check_outputs, ref
 from game.cli.tables import print_table
 
 if TYPE_CHECKING:
-    from engine.planning.solution import Solution
+    from engine import Solution
 
 _ROUTE_SHOWN = 20  # states
 
@@ -65,12 +65,12 @@ def solve(
     """Find the cheapest policy at a fixed exploration rate."""
     with refusing_bad_input():
         from engine import load_world
-        from engine.formats.results.solution_csv import write_edges, write_states
-        from engine.planning import solver
+        from engine import solve as solve_world
+        from engine.doors.commands import write_edges, write_states
 
         loaded = load_world(world, start=start, targets=targets, moves=moves, directed=directed)
         check_outputs(states, edges)
-        solution = solver.solve(
+        solution = solve_world(
             loaded,
             rate,
             rates=_by_state("--rate-at", rate_at),

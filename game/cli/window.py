@@ -60,8 +60,7 @@ def window(
 def _check(world: str, agents: list[str], choices: dict[str, Any]) -> None:
     """Where there is no window to try it in, a mistake in the command still comes first."""
     from engine import OpenQuestionError, UntrustedError, load
-    from engine.agents.catalog import parse_spec
-    from engine.lessons.file import is_lesson, load_lesson
+    from engine.doors.window import is_lesson, load_lesson, parse_spec
 
     with refusing_bad_input(), suppress(OpenQuestionError, UntrustedError):
         for agent in agents:

@@ -6,8 +6,7 @@ import numpy as np
 from pygame import Rect
 
 from engine import Graph
-from engine.readable import number
-from engine.worlds.edit import MAX_COST
+from engine.doors.window import MAX_COST, number
 from game.dialogs.frames import beside, cover
 from game.state.desk import Desk
 from game.ui.canvas import STRONG

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.lessons.file import bundled_lessons
+from engine.doors.window import bundled_lessons
 from game.dialogs.frames import Cursor, closing, sheet
 from game.state.desk import Desk
 from game.state.teacher import Teacher

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from engine import InputError
-from engine.worlds.generators.families import FAMILIES
+from engine.doors.window import FAMILIES
 from game.dialogs.frames import Cursor, Item, buttons, closing, row, sheet
 from game.state.desk import Desk
 from game.state.worker import Failed

@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import Rect
 
-from engine.lessons.lesson import Lesson, Slide
+from engine.doors.window import Lesson, Slide
 from game.actions.workspace import Workspace
 from game.ui.canvas import LABEL, Style, cut
 from game.ui.widgets import Look, Ui

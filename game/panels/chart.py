@@ -10,9 +10,7 @@ import pygame.gfxdraw
 from pygame import Rect
 
 from engine.compiled import FloatGrid, Floats
-from engine.experiments.luck import SEEDS
-from engine.race.history import RECENT, Trace
-from engine.readable import number, short
+from engine.doors.window import RECENT, SEEDS, Trace, number, short
 from game.actions.workspace import Workspace
 from game.boards.raster import draw_many, draw_shares
 from game.state.frame import GhostView

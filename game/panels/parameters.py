@@ -7,8 +7,7 @@ from functools import partial
 from pygame import Rect
 
 from engine import InputError
-from engine.agents.parameters import Parameter, Setting
-from engine.readable import number
+from engine.doors.window import Parameter, Setting, number
 from game.dialogs.frames import Item, menu
 from game.state.desk import Desk
 from game.state.frame import LaneView

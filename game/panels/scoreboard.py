@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import Rect
 
-from engine.readable import number, short
+from engine.doors.window import number, short
 from game.actions.workspace import Workspace
 from game.state.frame import Frame, LaneView
 from game.ui.canvas import LABEL, SMALL, cut

@@ -5,8 +5,7 @@ from functools import partial
 from pygame import Rect
 
 from engine import Change
-from engine.agents.catalog import agent_file
-from engine.simulation.timing import is_due
+from engine.doors.window import agent_file, is_due
 from game.actions.workspace import Workspace
 from game.panels.parameters import draw_parameters
 from game.panels.why import draw_why

@@ -7,7 +7,7 @@ from typing import cast
 from pygame import Rect
 
 from engine import Graph, Maze, World
-from engine.worlds import world as ground
+from engine.doors.window import PIT, WALL
 from game.actions.workspace import Workspace
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
@@ -195,7 +195,7 @@ def _kind(world: World, state: int) -> str:
         return "target" if state in world.targets else "start"
     if isinstance(world, Maze) and world.toll[state] > 1:
         return f"mud, cost {world.toll[state]}"
-    return {ground.WALL: "wall", ground.PIT: "trap"}.get(int(world.surface[state]), "")
+    return {WALL: "wall", PIT: "trap"}.get(int(world.surface[state]), "")
 
 
 def _aspect(desk: Desk, world: World) -> float:

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import Rect
 
 from engine import Maze
-from engine.worlds.generators.families import FAMILIES
+from engine.doors.window import FAMILIES
 from game.actions.workspace import Workspace
 from game.dialogs.frames import Item, menu
 from game.ui.canvas import STRONG, Style, cut

@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import Rect
 
-from engine.readable import short
+from engine.doors.window import short
 from game.actions.commands import SPEEDS
 from game.actions.workspace import Workspace
 from game.state.worker import FLAT_OUT

@@ -5,8 +5,7 @@ import math
 from pygame import Rect
 
 from engine import Outcome
-from engine.agents.insight import Choice, Step
-from engine.readable import number
+from engine.doors.window import Choice, Step, number
 from game.state.desk import Desk
 from game.state.frame import LaneView
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut

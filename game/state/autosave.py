@@ -4,8 +4,7 @@ import time
 from pathlib import Path
 
 from engine import InputError, Scenario, save
-from engine.experiments.reports.report import made_folder
-from engine.race.lab import Lab
+from engine.doors.window import Lab, made_folder
 from game.state.storage import last_look_file, new_work_file
 
 _AFTER_A_CHANGE, _WHILE_RUNNING = 0.3, 3.0  # seconds between copies

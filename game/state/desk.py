@@ -9,12 +9,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from engine import Change, Maze, Scenario
-from engine.agents.baselines.human import Human
-from engine.agents.catalog import reread
-from engine.agents.parameters import Setting
-from engine.race.lab import Lab
-from engine.race.race import MAX_LANES
-from engine.simulation.change import checked
+from engine.doors.window import MAX_LANES, Human, Lab, Setting, checked, reread
 from game.state.autosave import Autosave
 from game.state.background import BackgroundJobs
 from game.state.camera import Camera

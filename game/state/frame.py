@@ -10,18 +10,26 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from engine import Change, Graph, Scenario, World
-from engine.agents.agent import Told
-from engine.agents.baselines.human import Human
-from engine.agents.catalog import Spec
-from engine.agents.insight import Explanation, Heat, Layer, Overlay, Regions, Step
 from engine.compiled import Counts, Flags
-from engine.race.history import History, Trace
-from engine.race.lab import Lab
-from engine.race.lane import Lane
-from engine.race.race import Race
-from engine.readable import number
-from engine.simulation.timing import due_at
-from engine.simulation.views import Views
+from engine.doors.window import (
+    Explanation,
+    Heat,
+    History,
+    Human,
+    Lab,
+    Lane,
+    Layer,
+    Overlay,
+    Race,
+    Regions,
+    Spec,
+    Step,
+    Told,
+    Trace,
+    Views,
+    due_at,
+    number,
+)
 
 Kind = TypeVar("Kind")
 _SMALL_WORLD = 20_000  # actions: up to here, hovering works out the hidden overlays too

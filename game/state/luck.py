@@ -1,7 +1,7 @@
 """Was that luck? The present scenario on many seeds, in the background."""
 
 from engine import Scenario
-from engine.experiments.luck import SEEDS, Band, rerun
+from engine.doors.window import SEEDS, Band, rerun
 from game.state.background import BackgroundJob, Work
 from game.state.desk import Desk
 

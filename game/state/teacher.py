@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from engine.lessons.lesson import Cue, Lesson, Slide
-from engine.race.lab import Lab
+from engine.doors.window import Cue, Lab, Lesson, Slide
 from game.state.desk import Desk, default_tool
 from game.state.luck import Luck
 from game.state.worker import COMPILING, Job

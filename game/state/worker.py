@@ -10,8 +10,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from engine import InputError, Scenario
-from engine.planning.solver import SWEEP_WATCHER
-from engine.race.lab import Lab
+from engine.doors.window import SWEEP_WATCHER, Lab
 from game.state.autosave import Autosave
 from game.state.frame import Frame, Wanted, make_frame
 

@@ -8,8 +8,7 @@ import numpy as np
 import pygame
 
 from engine import InputError, Scenario
-from engine.disk import replacing
-from engine.race.lab import Lab
+from engine.doors.window import Lab, replacing
 from game.actions.saving import save_png
 from game.actions.workspace import Workspace
 from game.state.background import Work, later

@@ -9,9 +9,7 @@ from pathlib import Path
 import numba
 
 from engine import AGENTS, Change, Scenario, load, paper_graph
-from engine.race.lab import Lab
-from engine.simulation.views import Views
-from engine.worlds.generators.families import FAMILIES
+from engine.doors.window import FAMILIES, Lab, Views
 from game.state.storage import home
 
 

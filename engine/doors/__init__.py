@@ -1,0 +1,1 @@
+"""What the game needs beyond the public API. Doors only re-export; each loads what it lists."""

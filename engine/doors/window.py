@@ -1,0 +1,44 @@
+"""What the window, its lessons and its recordings need."""
+
+from engine.agents.agent import Told
+from engine.agents.baselines.human import Human
+from engine.agents.catalog import Spec, agent_file, parse_spec, reread
+from engine.agents.insight import (
+    Arrows,
+    Chain,
+    Choice,
+    Explanation,
+    Flow,
+    Fog,
+    Heat,
+    Layer,
+    Marks,
+    Overlay,
+    Regions,
+    Step,
+)
+from engine.agents.parameters import Parameter, Setting
+from engine.disk import replacing
+from engine.experiments.luck import SEEDS, Band, rerun
+from engine.experiments.reports.figures import Curve, save_chart
+from engine.experiments.reports.report import made_folder
+from engine.formats.loading import bundled_scenarios
+from engine.formats.results.episodes_csv import export_episodes
+from engine.formats.scenario.file import parse_toml
+from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, save_lesson
+from engine.lessons.lesson import Cue, Lesson, Slide
+from engine.planning.solver import SWEEP_WATCHER
+from engine.race.history import RECENT, History, Trace
+from engine.race.lab import Lab
+from engine.race.lane import Lane
+from engine.race.race import MAX_LANES, Race
+from engine.readable import number, short
+from engine.simulation.change import checked
+from engine.simulation.last_seen import OUTDATED
+from engine.simulation.timing import due_at, is_due
+from engine.simulation.views import TRUE_ROUTE, Views
+from engine.worlds.edit import MAX_COST, Cell
+from engine.worlds.generators.families import FAMILIES, Member, members
+from engine.worlds.generators.papers import PAPER_MAZES
+from engine.worlds.maze import EAST, MOVES, SOUTH
+from engine.worlds.world import FREE, PIT, REMOVED, WALL
