@@ -19,6 +19,7 @@ from engine.formats.loading import load
 from engine.simulation.change import FOREVER, whole
 from engine.simulation.loop import EPISODE, Episodes
 from engine.simulation.scenario import DEFAULT_EPISODES, Scenario
+from engine.stride import Stride
 from engine.worlds.generators.families import Member, members
 from engine.worlds.world import World
 
@@ -165,16 +166,18 @@ class Batch:
         stop = threading.Event() if isinstance(executor, ThreadPoolExecutor) else None
         settings = replace(self, worlds=(), executor=None)
         depth = 2 * (self.jobs if self.jobs > 1 else getattr(executor, "_max_workers", 4))
-        trials, size = self._trials(), 1
+        trials, stride = self._trials(), Stride(_TASK_SECONDS)
         pending: deque[Future[tuple[Iterable[Result], float]]] = deque()
         try:
             while True:
-                while len(pending) < depth and (task := list(itertools.islice(trials, size))):
+                while len(pending) < depth and (
+                    task := list(itertools.islice(trials, stride.size))
+                ):
                     pending.append(executor.submit(settings._work, task, stop))
                 if not pending:
                     return
                 pieces, seconds_a_run = pending.popleft().result()
-                size = max(1, int(min(2 * size, _TASK_SECONDS / (seconds_a_run + 1e-9))))
+                stride.note(stride.size, stride.size * seconds_a_run)
                 yield from pieces
         finally:
             if stop:

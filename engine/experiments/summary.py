@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,13 +11,7 @@ from engine.experiments.batch import Result
 from engine.experiments.reports.figures import Curve
 from engine.experiments.statistics import RunningMeans
 from engine.mdp.dynamics import TARGET, TRAP
-from engine.simulation.loop import Episodes
-from engine.simulation.measures import (
-    convergence_episode,
-    ends_on_cheapest,
-    final_route_cost,
-    waste_per_arrival,
-)
+from engine.simulation.measures import Settling, waste_per_arrival
 
 
 @dataclass
@@ -36,7 +30,7 @@ class Totals:
     route_cost: float = 0.0  # NaN unless they all do
     convergence: int = 0  # a run with no such route counts the episode after its last
     cheapest: int = 0
-    _earlier: Episodes | None = None  # the rows of the run under way that may yet matter
+    _run: Settling = field(default_factory=Settling)  # the one under way
 
     @property
     def waste_per_arrival(self) -> float:
@@ -52,22 +46,16 @@ class Totals:
         self.traps += outcomes[TRAP]
         self.waste += float(routed.sum())
         self.routeless += len(episodes) - len(routed)
-        if self._earlier is not None:
-            episodes = np.concatenate([self._earlier, episodes])
-        converged = convergence_episode(episodes)
+        run = self._run.add(episodes)
         if not piece.last:
-            numbers = episodes["episode"]
-            self._earlier = episodes[(numbers == converged) | (numbers == numbers.max(initial=0))]
             return
-        self.runs, self._earlier = self.runs + 1, None
+        self.runs, self._run = self.runs + 1, Settling()
         if piece.optimum is not None and math.isfinite(piece.optimum):
             self.forgone += piece.unplayed * piece.optimum
-        self.routes += converged is not None
-        self.route_cost += final_route_cost(episodes)
-        self.convergence += (
-            converged or int(episodes["episode"].max(initial=0)) + piece.unplayed + 1
-        )
-        self.cheapest += ends_on_cheapest(episodes, piece.optimum)
+        self.routes += run.convergence is not None
+        self.route_cost += run.greedy_cost
+        self.convergence += run.convergence or run.episodes + piece.unplayed + 1
+        self.cheapest += run.recovery(piece.optimum) is not None
 
 
 class LearningCurves:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from engine.agents.catalog import Spec
 from engine.errors import InputError, located, unknown
 from engine.lessons.measures import MEASURES, Stretch
+from engine.mdp.dynamics import same_cost
 
 _MAX_LENGTH = 200
 
@@ -27,21 +28,17 @@ class Scene(NamedTuple):
 Term = Callable[[Scene], float]
 
 
-def _same(left: float, right: float) -> bool:
-    return math.isclose(left, right, rel_tol=1e-9)
-
-
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: lambda left, right: left / right if right else math.nan,
-    ast.Eq: _same,
-    ast.NotEq: lambda left, right: abs(left - right) > 0 and not _same(left, right),
-    ast.Lt: lambda left, right: left < right and not _same(left, right),
-    ast.Gt: lambda left, right: left > right and not _same(left, right),
-    ast.LtE: lambda left, right: left < right or _same(left, right),
-    ast.GtE: lambda left, right: left > right or _same(left, right),
+    ast.Eq: same_cost,
+    ast.NotEq: lambda left, right: abs(left - right) > 0 and not same_cost(left, right),
+    ast.Lt: lambda left, right: left < right and not same_cost(left, right),
+    ast.Gt: lambda left, right: left > right and not same_cost(left, right),
+    ast.LtE: lambda left, right: left < right or same_cost(left, right),
+    ast.GtE: lambda left, right: left > right or same_cost(left, right),
 }
 
 

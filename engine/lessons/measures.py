@@ -9,6 +9,7 @@ import numpy as np
 from engine.agents.insight import Chain, Heat, Layer, Marks, Regions
 from engine.compiled import Counts, Floats
 from engine.errors import InputError, unknown
+from engine.mdp.dynamics import same_cost
 from engine.race.lane import Lane
 from engine.simulation.views import Views
 from engine.worlds.edit import Place
@@ -63,7 +64,7 @@ def _mean_of(stretch: Stretch, first: int, last: int) -> float:
 def _streak(stretch: Stretch) -> float:
     """The slide's latest episodes in a row that arrived by a cheapest route."""
     trace = stretch.now.history.trace(recent=True)
-    perfect = (trace.failed == 0) & np.isclose(trace.cost, trace.optimum, rtol=1e-9, atol=0)
+    perfect = (trace.failed == 0) & same_cost(trace.cost, trace.optimum)
     return min(int(np.cumprod(perfect[::-1]).sum()), stretch.episodes)
 
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Codes, Compiled, Flags, Floats, Ints
+from engine.compiled import Codes, Compiled, Flags, Floats, Ints, kernel
 
 Array = TypeVar("Array", bound=NDArray[Any])
+_ROUNDING = 1e-11  # equal costs may have been summed in different orders
 
 
 class Outcome(IntEnum):
@@ -34,6 +36,12 @@ class Dynamics(Compiled):
     cost: Floats  # per action
     present: Flags  # per action: false for an edge that is cut or closed
     ending: Codes  # per state: the outcome of arriving there
+
+
+@kernel
+def same_cost(one: Any, other: Any) -> Any:
+    """Whether costs, or arrays of them, are equal but for rounding. NaN equals nothing."""
+    return (one == other) | (abs(one - other) <= _ROUNDING * np.minimum(abs(one), abs(other)))
 
 
 def frozen(array: Array) -> Array:

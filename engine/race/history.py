@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from engine.compiled import Compiled, FloatGrid, Floats, entry
+from engine.compiled import FloatGrid, Floats, entry
 from engine.mdp.dynamics import TARGET
 from engine.simulation.loop import Episodes
-from engine.simulation.measures import waste_per_arrival
+from engine.simulation.measures import Settling, waste_per_arrival
 from engine.simulation.scenario import Scenario
 from engine.worlds.world import World
 
@@ -29,14 +29,13 @@ class Trace(NamedTuple):
     failed: Floats  # the share that did not arrive
 
 
-class History(Compiled):
+class History(Settling):
     """Buckets of episodes, which merge in pairs when they run out, and the latest one by one."""
 
     buckets: FloatGrid
     width: int = 1
     finer: tuple[Trace, ...] = ()  # the trace as it was before each merge
     recent: FloatGrid  # a ring of buckets of one
-    episodes: int = 0
     arrivals: int = 0
     waste: float = 0.0
     last_cost: float = math.nan
@@ -45,22 +44,17 @@ class History(Compiled):
     trying_since: int = 0  # the clock after the last episode that arrived, or that had no route
     earlier_waste: float = 0.0  # by then
 
-    edits: int = 0
-    edited_in: int = 0  # the episode that first met the last edit; 0 before any
-    greedy_cost: float = math.nan
-    steady_since: int = 1  # the greedy route has kept its cost since this episode
-    is_optimal: bool = False
-
     def __init__(self) -> None:
         self.buckets, self.recent = (np.zeros((rows, len(_COLUMNS))) for rows in (BUCKETS, RECENT))
 
-    def add(self, episodes: Episodes) -> None:
+    def add(self, episodes: Episodes) -> Self:
         while len(episodes) > (room := BUCKETS * self.width - self.episodes):
             _add(self, episodes[:room])
             self.finer += (self.trace(),)
             _merge_pairs(self)
             episodes = episodes[room:]
         _add(self, episodes)
+        return self
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -77,11 +71,6 @@ class History(Compiled):
         """Whether the greedy route arrives, and has kept its cost for a good while."""
         steady_for = self.episodes - self.steady_since
         return math.isfinite(self.greedy_cost) and steady_for >= _STEADY_EPISODES
-
-    @property
-    def recovery(self) -> int | None:
-        """The episodes, from the last edit or else the first, until the greedy route was best."""
-        return self.steady_since - max(self.edited_in, 1) + 1 if self.is_optimal else None
 
     def waste_per_arrival(self, world: World, clock: int) -> float:
         """At this step of a race, in which an agent that stalls or stops finishes no episodes.
@@ -108,7 +97,7 @@ class History(Compiled):
         count, cost, least, most, optimum, failed = rows.T
         return Trace(middle.astype(np.float64), cost / count, least, most, optimum, failed / count)
 
-    def _note(self, episode: Any) -> None:
+    def _chart(self, episode: Any) -> None:
         arrived, cost = episode["outcome"] == TARGET, episode["cost"]
         ring, bucket = (
             self.recent[self.episodes % RECENT],
@@ -117,7 +106,7 @@ class History(Compiled):
         ring[_COUNT], ring[_OPTIMUM], ring[_FAILED] = 1, episode["optimum"], not arrived
         ring[_COST] = ring[_LEAST] = ring[_MOST] = cost
         self._pour(ring, bucket)
-        self.episodes += 1
+        self.note(episode)
         self.arrivals += int(arrived)
         self.last_cost = cost
         if not math.isnan(episode["waste"]):
@@ -127,15 +116,6 @@ class History(Compiled):
             self.trying_since, self.earlier_waste = self.clock, self.waste
         for word in episode["steps"], episode["outcome"], int(np.float64(cost).view(np.int64)):
             self.hash = (self.hash ^ word ^ (self.hash >> 29)) * 0x100000001B3
-
-        greedy = episode["greedy_cost"]
-        if episode["edits"] != self.edits:
-            self.edits = episode["edits"]
-            self.edited_in = self.steady_since = self.episodes
-        if not abs(greedy - self.greedy_cost) <= 1e-9 * greedy:
-            self.steady_since = self.episodes
-        self.greedy_cost = greedy
-        self.is_optimal = abs(greedy - episode["optimum"]) <= 1e-9 * greedy
 
     def _pour(self, source: Floats, bucket: Floats) -> None:
         if bucket[_COUNT] == 0:
@@ -158,7 +138,7 @@ def _merge_pairs(history: History) -> None:
 @entry
 def _add(history: History, episodes: Episodes) -> None:
     for episode in episodes:
-        history._note(episode)
+        history._chart(episode)
 
 
 def replays_alike(scenario: Scenario) -> bool:

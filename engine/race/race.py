@@ -1,7 +1,7 @@
 """Agents side by side, each in its own copy of the world, on one clock that can go either way."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 from engine.race.lane import Lane, Script
@@ -9,6 +9,7 @@ from engine.race.revision import condensed
 from engine.race.snapshots import Snapshots
 from engine.simulation.change import FOREVER
 from engine.simulation.scenario import Reached, Scenario
+from engine.stride import Stride
 
 MAX_LANES = 4  # that the window and recordings show
 _SLICE = 0.006  # seconds of one lane's work between looks at the time
@@ -17,14 +18,9 @@ _SNAPSHOT_EVERY = 0.008  # seconds of work
 
 @dataclass
 class _Pace:
-    stride: int = 64  # the steps that fill a slice
+    stride: Stride = field(default_factory=lambda: Stride(_SLICE, 64, FOREVER))
     unsaved: float = 0.0  # seconds of work since the last snapshot
     snapshot_every: float = _SNAPSHOT_EVERY
-
-    def note(self, steps: int, seconds: float) -> None:
-        fitting = int(min(steps * _SLICE / (seconds + 1e-9), 4 * self.stride))
-        is_mostly_overhead = 4 * steps < self.stride and seconds < _SLICE
-        self.stride = max(fitting, self.stride if is_mostly_overhead else 1)
 
 
 class Race:
@@ -78,9 +74,9 @@ class Race:
             for index, (lane, pace) in enumerate(zip(self.lanes, self._paces, strict=True)):
                 began, left = perf_counter(), self.clock - lane.run.clock
                 if left > 1:
-                    steps = min(left - 1, pace.stride)
+                    steps = min(left - 1, pace.stride.size)
                     lane.advance(lane.run.clock + steps)
-                    pace.note(steps, perf_counter() - began)
+                    pace.stride.note(steps, perf_counter() - began)
                 if self.clock - lane.run.clock == 1:
                     lane.take_explained_step()
                 self._count_work(index, began)
@@ -90,7 +86,7 @@ class Race:
 
     def steps_in(self, seconds: float) -> int:
         """About how far the race can go in this time. A lone step would not be timed."""
-        return max(int(seconds / sum(_SLICE / pace.stride for pace in self._paces)), 2)
+        return max(int(seconds / sum(_SLICE / pace.stride.size for pace in self._paces)), 2)
 
     def clock_when(self, finished: int, lanes: list[int] | None = None, by: int = FOREVER) -> int:
         """The step at which the lanes will all have finished this many episodes, or else `by`."""

@@ -18,7 +18,7 @@ from engine.compiled import (
     per_action,
     per_state,
 )
-from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, Dynamics
+from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, Dynamics, same_cost
 
 # A cost that does not exist is NaN.
 EPISODE = np.dtype(
@@ -86,7 +86,7 @@ def take_steps(agent: Agent, world: Dynamics, walk: Walk, log: Episodes, last_cl
             outcome = TIMEOUT
         if outcome != ONGOING:
             agent.end(walk.state, outcome)
-            _log_episode(log[logged], walk, outcome, greedy_cost(agent, world))
+            _log_episode(log[logged], walk, outcome, greedy_cost(agent, world, None))
             logged += 1
         if walk.clock >= last_clock or logged == len(log) or walk.waiting:
             return logged
@@ -141,14 +141,19 @@ def _look_around(agent: Agent, world: Dynamics, walk: Walk, state: int) -> None:
 
 @kernel
 @inline
-def greedy_cost(agent: Agent, world: Dynamics) -> float:
-    """The true cost of the route that the agent would take without exploring, or NaN."""
+def greedy_cost(agent: Agent, world: Dynamics, route: list[int] | None) -> float:
+    """The true cost of the route that the agent would take without exploring, or NaN.
+
+    It adds the states on the way to any `route`.
+    """
     state, cost, steps, landmark = world.start, 0.0, 0, world.start
     while world.ending[state] == ONGOING:
         action = agent.greedy(state)
         if action == NONE or not world.present[action]:
             return np.nan
         state, cost, steps = int(world.successor[action]), cost + world.cost[action], steps + 1
+        if route is not None:
+            route.append(state)
         if state == landmark:  # Brent's test for a cycle
             return np.nan
         if steps & (steps - 1) == 0:
@@ -159,10 +164,10 @@ def greedy_cost(agent: Agent, world: Dynamics) -> float:
 @kernel
 def _log_episode(row: Any, walk: Walk, outcome: int, greedy: float) -> None:
     optimum = walk.first_optimum
-    waste = walk.cost - optimum if outcome == TARGET else walk.cost + optimum
+    excess = 0.0 if same_cost(walk.cost, optimum) else walk.cost - optimum
     walk.finished += 1
     row["episode"], row["steps"], row["cost"] = walk.finished, walk.steps, walk.cost
     row["outcome"], row["optimum"], row["greedy_cost"] = outcome, optimum, greedy
-    row["waste"] = 0.0 if abs(waste) <= 1e-12 * optimum else waste  # sums in another order
+    row["waste"] = excess if outcome == TARGET else walk.cost + optimum
     row["seen"], row["clock"], row["edits"] = walk.seen_count, walk.clock, walk.edits
     walk.steps, walk.cost = 0, 0.0

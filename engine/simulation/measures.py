@@ -1,19 +1,50 @@
 """What a run's episodes say about the agent."""
 
 import math
+from typing import Any, Self
 
 import numpy as np
 
-from engine.compiled import Flags, Floats
-from engine.mdp.dynamics import TARGET
+from engine.compiled import Compiled, Floats, entry
+from engine.mdp.dynamics import TARGET, same_cost
 from engine.simulation.loop import Episodes
 
-_ROUNDING = 1e-9  # equal costs may have been summed in different orders
+
+class Settling(Compiled):
+    """How the greedy route has fared since the last edit, taken in one episode at a time."""
+
+    episodes: int = 0
+    edits: int = 0
+    edited_in: int = 0  # the first episode in the world as it last was
+    greedy_cost: float = math.nan
+    steady_since: int = 0  # the greedy route has kept its cost since this episode
+    optimum: float = math.nan
+
+    def add(self, episodes: Episodes) -> Self:
+        _add(self, np.ascontiguousarray(episodes))
+        return self
+
+    def note(self, episode: Any) -> None:
+        self.episodes, number = self.episodes + 1, episode["episode"]
+        if episode["edits"] != self.edits or self.edited_in == 0:
+            self.edits, self.edited_in, self.greedy_cost = episode["edits"], number, np.nan
+        if not same_cost(episode["greedy_cost"], self.greedy_cost):
+            self.steady_since = number
+        self.greedy_cost, self.optimum = episode["greedy_cost"], episode["optimum"]
+
+    @property
+    def convergence(self) -> int | None:
+        return None if math.isnan(self.greedy_cost) else self.steady_since
+
+    def recovery(self, optimum: float | None = None) -> int | None:
+        is_cheapest = same_cost(self.greedy_cost, self.optimum if optimum is None else optimum)
+        return self.steady_since - self.edited_in + 1 if is_cheapest else None
 
 
-def same_cost(costs: Floats | float, cost: Floats | float) -> Flags:
-    """Whether costs are equal but for rounding. A cost that does not exist equals none."""
-    return np.asarray(np.abs(costs - cost) <= _ROUNDING * cost)
+@entry
+def _add(settling: Settling, episodes: Episodes) -> None:
+    for episode in episodes:
+        settling.note(episode)
 
 
 def waste_per_arrival(waste: float, arrivals: float) -> float:
@@ -51,8 +82,7 @@ def convergence_episode(episodes: Episodes) -> int | None:
 
     None if that route does not reach a target. Use `stretches` for the earlier edits.
     """
-    recent = since_last_edit(episodes)
-    return _holds_from(recent, same_cost(recent["greedy_cost"], final_route_cost(recent)))
+    return Settling().add(episodes).convergence
 
 
 def repetition_episode(episodes: Episodes) -> int | None:
@@ -62,7 +92,7 @@ def repetition_episode(episodes: Episodes) -> int | None:
     """
     recent = since_last_edit(episodes)
     repeats = same_cost(recent["cost"], final_route_cost(recent)) & (recent["outcome"] == TARGET)
-    return _holds_from(recent, repeats)
+    return int(recent["episode"][-int(repeats[::-1].argmin())]) if repeats[-1:].any() else None
 
 
 def recovery_time(episodes: Episodes, optimum: float | None = None) -> int | None:
@@ -71,22 +101,9 @@ def recovery_time(episodes: Episodes, optimum: float | None = None) -> int | Non
     It is 1 if that is so when the first of them ends, and None if it is not so in the end.
     Give the present `optimum` if the last edit may have come during the last episode.
     """
-    if not len(recent := since_last_edit(episodes)):
-        return None
-    cheapest = recent["optimum"][-1] if optimum is None else optimum
-    if not math.isfinite(cheapest):
-        return None
-    episode = _holds_from(recent, same_cost(recent["greedy_cost"], cheapest))
-    return episode and episode - int(recent["episode"][0]) + 1
+    return Settling().add(episodes).recovery(optimum)
 
 
 def exploration_efficiency(episodes: Episodes) -> Floats:
     """After each episode of a whole run, the distinct states seen over the steps taken."""
     return np.asarray(episodes["seen"] / np.maximum(episodes["steps"].cumsum(), 1))
-
-
-def _holds_from(episodes: Episodes, holds: Flags) -> int | None:
-    """The first episode of the unbroken run of `holds` that lasts to the end."""
-    if not len(holds) or not holds[-1]:
-        return None
-    return int(episodes["episode"][-int(holds[::-1].argmin())])

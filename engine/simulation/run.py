@@ -22,11 +22,11 @@ from engine.simulation.change import FOREVER, Change, checked, whole
 from engine.simulation.last_seen import LastSeen, no_marks, note_experience
 from engine.simulation.loop import EPISODE, Episodes, Walk, take_steps
 from engine.simulation.timing import additions, completed, due_at
+from engine.stride import Stride
 from engine.worlds.edit import Edit, Place
 from engine.worlds.world import World, checked_world
 
 _FIRST_STRIDE, _CALL_SECONDS = 1 << 15, 0.05  # compiled code is deaf to Ctrl-C
-_LONGEST_STRIDE = 1 << 20
 _EPISODES_A_CALL = 1 << 14
 
 
@@ -55,7 +55,7 @@ class Run:
         self._applied: list[Change] = []
         self.met: dict[int, int] = {}  # the clock at which each episode's changes were made
         self._instructions: tuple[Change, ...] = ()  # the settings and moves before the first step
-        self._stride = _FIRST_STRIDE
+        self._stride = Stride(_CALL_SECONDS, _FIRST_STRIDE)
         self._reset()
         self.schedule(changes)
 
@@ -168,17 +168,16 @@ class Run:
         twin.last_seen = self.last_seen and self.last_seen.copy()
         twin._log, twin._by_step = self._log[:], self._by_step[:]
         twin._by_episode, twin._applied = self._by_episode[:], self._applied[:]
-        twin.met = self.met.copy()
+        twin.met, twin._stride = self.met.copy(), copy.copy(self._stride)
         return twin
 
     def _take_steps(self, log: Episodes, last_clock: int) -> int:
         agent, walk = self.agent, self.walk
         loop = take_steps if agent.compiled else agent.hosted(inspect.unwrap(take_steps))
-        began, stride_end = perf_counter(), walk.clock + self._stride
+        began, stride_end = perf_counter(), walk.clock + self._stride.size
         logged: int = loop(agent, self.world.dynamics, walk, log, min(last_clock, stride_end))
         if walk.clock == stride_end:
-            pace = min(_CALL_SECONDS / (perf_counter() - began + 1e-9), 8)
-            self._stride = min(int(self._stride * pace) + 1, _LONGEST_STRIDE)
+            self._stride.note(self._stride.size, perf_counter() - began)
         return logged
 
     def _logged(self, batches: Iterable[Episodes]) -> Episodes:

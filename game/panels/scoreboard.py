@@ -57,7 +57,7 @@ def draw_scoreboard(space: Workspace, rect: Rect) -> None:
 
 def _recovery(lane: LaneView) -> int | None:
     is_current = lane.history.episodes + 1 not in lane.edited_in[-1:]
-    return lane.history.recovery if is_current else None
+    return lane.history.recovery() if is_current else None
 
 
 def _cells(lane: LaneView, frame: Frame) -> dict[str, str]:

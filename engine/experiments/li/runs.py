@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import NONE
 from engine.experiments.league.families import LEAGUE_FAMILIES
 from engine.experiments.reports.report import Progress
-from engine.mdp.dynamics import ONGOING, TARGET, TRAP
+from engine.mdp.dynamics import TARGET, TRAP
 from engine.simulation import measures
 from engine.simulation.change import Change
-from engine.simulation.loop import Episodes
+from engine.simulation.loop import Episodes, greedy_cost
 from engine.simulation.run import Run
 from engine.worlds.edit import Edit, Place
 from engine.worlds.generators.papers import paper_maze
@@ -111,15 +110,8 @@ def memory(mazes: dict[int, Maze], agent: str) -> tuple[float, float]:
 
 def greedy_route(run: Run) -> list[int]:
     """The states that the agent would pass without exploring; none if it would not arrive."""
-    dynamics = run.world.dynamics
-    route = {dynamics.start: None}
-    state = dynamics.start
-    while dynamics.ending[state] == ONGOING:
-        action = run.agent.greedy(state)
-        if action == NONE or (state := int(dynamics.successor[action])) in route:
-            return []
-        route[state] = None
-    return list(route) if dynamics.ending[state] == TARGET else []
+    route = [run.world.start]
+    return [] if math.isnan(greedy_cost(run.agent, run.world.dynamics, route)) else route
 
 
 def block(run: Run, cells: int, along: float) -> tuple[Place, ...]:
