@@ -71,9 +71,9 @@ def _frames(
 
 def _four_agents() -> Iterator[Row]:
     with opened("maze:1", _FOUR) as driver:
-        desk = driver.desk
+        window_state = driver.window
         names = {toggle.name for lane in driver.frame.lanes for toggle in lane.toggles}
-        desk.worker.want(overlays=dict.fromkeys(sorted(names), True))
+        window_state.worker.want(overlays=dict.fromkeys(sorted(names), True))
 
         def paint(frame: int) -> None:
             """A cell a frame, in strokes of 14 that build and clear by turns."""
@@ -83,15 +83,15 @@ def _four_agents() -> Iterator[Row]:
             if kind := {0: pygame.MOUSEBUTTONDOWN, 13: pygame.MOUSEBUTTONUP}.get(frame % 14):
                 driver.post(kind, pos=place, button=1)
 
-        desk.set_speed(120)
-        desk.play()
+        window_state.playback.set_speed(120)
+        window_state.playback.play()
         _frames(driver, paint, 1.0)
         for doing, each in ("running", lambda frame: None), ("painting", paint):
             slow = float(np.percentile(_frames(driver, each), 99))
             job = f"draw 4 agents, all overlays, {doing}: 99th percentile"
             yield Row(job, slow, "ms", "half a frame", 1000 / 120, 1)
 
-        desk.set_speed(FLAT_OUT)
+        window_state.playback.set_speed(FLAT_OUT)
         _frames(driver, lambda frame: None, 1.0)
         clock = driver.frame.clock
         count = len(_frames(driver, lambda frame: None))
@@ -100,7 +100,7 @@ def _four_agents() -> Iterator[Row]:
             "flat out: time between frames", 1000 * _SECONDS / count, "ms", "60 Hz", 1000 / 60, 0.98
         )
         driver.pause()
-        runs = [lane.run.copy() for lane in desk.worker.lab.race.lanes]
+        runs = [lane.run.copy() for lane in window_state.worker.lab.race.lanes]
         steps = 2_000_000
         headless = once(
             lambda: [sum(1 for _ in run.advance(clock=run.clock + steps)) for run in runs]
@@ -117,12 +117,12 @@ def _large_worlds() -> Iterator[Row]:
     for world, name in ("maze:7@512", "512×512 maze"), ("roads:7@30000", "30,000 nodes"):
         with opened(world, ["ql"]) as driver:
             driver.run_to(300_000)
-            driver.desk.play()
+            driver.window.playback.play()
 
             def roam(frame: int, driver: Driver = driver) -> None:
-                x, y = driver.desk.boards[0].rect.center
+                x, y = driver.window.screen.boards[0].rect.center
                 driver.post_drag((x, y), (x + 15 * (-1) ** (frame // 7), y + 4), button=3)
-                driver.desk.camera.zoom_by(1.08 ** (-1) ** (frame // 40))
+                driver.window.camera.zoom_by(1.08 ** (-1) ** (frame // 40))
 
             gap = 1000 * _SECONDS / len(_frames(driver, roam))
             yield Row(
@@ -141,8 +141,8 @@ def _seeking(agents: list[str]) -> Row:
 
 def long_run(seconds: float) -> Row:
     with opened("maze:1", _FOUR) as driver:
-        driver.desk.set_speed(FLAT_OUT)
-        driver.desk.play()
+        driver.window.playback.set_speed(FLAT_OUT)
+        driver.window.playback.play()
         _frames(driver, lambda frame: None, seconds)
         job = f"{seconds:g} s flat out, 4 agents, {driver.frame.clock:,} steps: peak memory"
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

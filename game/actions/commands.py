@@ -16,9 +16,10 @@ from game.dialogs.keys import show_keys
 from game.dialogs.lessons import ask_lesson
 from game.dialogs.new_world import ask_new_world
 from game.state.camera import Camera
-from game.state.desk import Desk, Page
 from game.state.luck import Luck
+from game.state.screen import Page
 from game.state.teacher import Teacher
+from game.state.window_state import WindowState
 from game.state.worker import FLAT_OUT
 from game.ui.input import Action, Entry
 from game.ui.widgets import Ui
@@ -45,9 +46,16 @@ class Command(NamedTuple):
 
 class Commands:
     def __init__(
-        self, ui: Ui, desk: Desk, luck: Luck, teacher: Teacher, opening: Opening, saving: Saving
+        self,
+        ui: Ui,
+        window: WindowState,
+        luck: Luck,
+        teacher: Teacher,
+        opening: Opening,
+        saving: Saving,
     ) -> None:
-        self._ui, self._desk, self._teacher, self._opening = ui, desk, teacher, opening
+        self._ui, self._window, self._teacher, self._opening = ui, window, teacher, opening
+        self._scenarios = opening.scenarios
         self.groups = self._table(luck, saving)
         self._named = {name: each for group in self.groups.values() for name, each in group.items()}
 
@@ -60,24 +68,19 @@ class Commands:
         return next(filter(None, actions), None)
 
     def _table(self, luck: Luck, saving: Saving) -> dict[str, dict[str, Command]]:
-        desk, teacher, opening, worker, do = (
-            self._desk,
-            self._teacher,
-            self._opening,
-            self._desk.worker,
-            partial,
-        )
+        window, teacher, opening, do = self._window, self._teacher, self._opening, partial
+        worker, playback, scenarios = window.worker, window.playback, self._scenarios
 
         def in_past() -> bool:
-            return desk.frame.clock < desk.frame.horizon
+            return window.frame.clock < window.frame.horizon
 
         def has_room() -> bool:
-            return len(desk.frame.lanes) < MAX_LANES
+            return len(window.frame.lanes) < MAX_LANES
 
         # fmt: off
         return {
             "Lessons": {
-                "lessons": Command("Lessons", ("F3",), do(ask_lesson, desk, teacher)),
+                "lessons": Command("Lessons", ("F3",), do(ask_lesson, window, teacher)),
                 "next": Command("Next slide", ("PgDn", "→"), do(teacher.turn, 1), "step", lambda: teacher.lesson),
                 "previous": Command("Previous slide", ("PgUp", "←"), do(teacher.turn, -1), "back", lambda: teacher.lesson),
                 "again": Command("Play this slide again", ("Backspace",), do(teacher.turn, 0), "restart", lambda: teacher.lesson),
@@ -85,18 +88,18 @@ class Commands:
                 "present": Command("Present on the full screen", ("F5", "F11"), self._present, "present"),
             },
             "Time": {
-                "play": Command("Play or pause", ("Space",), lambda: desk.play(not worker.playing), "play"),
-                "step": Command("One step", (".", "→"), do(desk.step, 1), "step"),
-                "back": Command("One step back", (",", "←"), do(desk.step, -1), "back", lambda: desk.frame.clock),
-                "episode": Command("To the end of the episode", ("Enter",), desk.finish_episode, "episode"),
-                "settle": Command("Run until settled", ("U",), do(desk.play, until_settled=True), "settle"),
-                "rewind": Command("Rewind to the beginning", ("Home",), do(desk.seek, 0), "rewind", lambda: desk.frame.clock),
-                "present time": Command("Back to the latest step", ("End",), lambda: desk.seek(desk.frame.horizon), "", in_past),
-                "restart": Command("Start afresh, keeping the edits", ("R",), desk.restart, "restart"),
+                "play": Command("Play or pause", ("Space",), lambda: playback.play(not worker.playing), "play"),
+                "step": Command("One step", (".", "→"), do(playback.step, 1), "step"),
+                "back": Command("One step back", (",", "←"), do(playback.step, -1), "back", lambda: window.frame.clock),
+                "episode": Command("To the end of the episode", ("Enter",), lambda: playback.finish_episode(window.focus), "episode"),
+                "settle": Command("Run until settled", ("U",), do(playback.play, until_settled=True), "settle"),
+                "rewind": Command("Rewind to the beginning", ("Home",), do(playback.seek, 0), "rewind", lambda: window.frame.clock),
+                "present time": Command("Back to the latest step", ("End",), lambda: playback.seek(window.frame.horizon), "", in_past),
+                "restart": Command("Start afresh, keeping the edits", ("R",), scenarios.restart, "restart"),
                 "slower": Command("Slower", ("[",), do(self._change_speed, -1)),
                 "faster": Command("Faster", ("]",), do(self._change_speed, 1)),
-                "undo": Command("Undo", ("Ctrl+Z",), desk.undo, "undo", lambda: desk.frame.can_undo),
-                "redo": Command("Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), desk.redo, "redo", lambda: desk.frame.can_redo),
+                "undo": Command("Undo", ("Ctrl+Z",), scenarios.undo, "undo", lambda: window.frame.can_undo),
+                "redo": Command("Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), scenarios.redo, "redo", lambda: window.frame.can_redo),
             },
             "Worlds and files": {
                 "maze": Command("The maze", ("F1",), do(opening.switch, True)),
@@ -104,32 +107,32 @@ class Commands:
                 "roll": Command("Roll a new world", ("D",), opening.roll, "dice"),
                 "next world": Command("Next number", (">",), do(self._count_worlds, 1), "step", lambda: opening.member),
                 "previous world": Command("Previous number", ("<",), do(self._count_worlds, -1), "back", lambda: opening.member and opening.member.number > 1),
-                "new": Command("New world", ("Ctrl+N",), do(ask_new_world, desk, opening.new_world), "new"),
+                "new": Command("New world", ("Ctrl+N",), do(ask_new_world, window, opening.new_world), "new"),
                 "open": Command("Open", ("Ctrl+O",), opening.browse, "open"),
                 "save": Command("Save", ("Ctrl+S",), saving.save, "save"),
                 "export": Command("Export", ("Ctrl+E",), saving.export, "export"),
             },
             "Tools": {
                 **{
-                    f"{tool.name} tool": Command(tool.label, (tool.key,), do(setattr, desk, "tool", tool.name), tool.icon, do(self._has_use, tool))
+                    f"{tool.name} tool": Command(tool.label, (tool.key,), do(setattr, window.editor, "tool", tool.name), tool.icon, do(self._has_use, tool))
                     for tool in TOOLS
                 },
                 "later": Command("Edit now, or at a later episode", ("C",), self._toggle_later, "clock"),
             },
             "Agents": {
-                "agent": Command("Pick the agent", ("A",), lambda: self.pick_agent(desk.lane.index)),
-                "add": Command("Add an agent to the race", ("Shift+A",), lambda: self.pick_agent(len(desk.frame.lanes)), "plus", has_room),
-                "remove": Command("Remove the agent", ("Shift+X",), lambda: desk.set_agent(desk.lane.index, None), "close", lambda: len(desk.frame.lanes) > 1),
+                "agent": Command("Pick the agent", ("A",), lambda: self.pick_agent(window.lane.index)),
+                "add": Command("Add an agent to the race", ("Shift+A",), lambda: self.pick_agent(len(window.frame.lanes)), "plus", has_room),
+                "remove": Command("Remove the agent", ("Shift+X",), lambda: scenarios.set_agent(window.lane.index, None), "close", lambda: len(window.frame.lanes) > 1),
                 "focus": Command("Look at the next agent", ("Tab",), self._next_lane),
-                "human": Command("Play yourself, in the fog", ("P",), do(opening.add_agent, "human"), "person", lambda: has_room() and not desk.frame.human),
-                "reload": Command("Read agents' files again", ("Ctrl+R",), desk.reload_agents, "restart", lambda: any(map(agent_file, desk.frame.scenario.agents))),
+                "human": Command("Play yourself, in the fog", ("P",), do(opening.add_agent, "human"), "person", lambda: has_room() and not window.frame.human),
+                "reload": Command("Read agents' files again", ("Ctrl+R",), scenarios.reload_agents, "restart", lambda: any(map(agent_file, window.frame.scenario.agents))),
                 "seed": Command("Type a seed", ("Shift+S",), self._type_seed),
                 "luck": Command(f"Was that luck? Run {SEEDS} seeds", ("K",), luck.toggle),
             },
             "View": {
-                "zoom in": Command("Zoom in", ("+", "="), lambda: desk.camera.zoom_by(1.5), "plus"),
-                "zoom out": Command("Zoom out", ("-",), lambda: desk.camera.zoom_by(1 / 1.5), "minus"),
-                "fit": Command("Show the whole world", ("F",), lambda: setattr(desk, "camera", Camera()), "fit"),
+                "zoom in": Command("Zoom in", ("+", "="), lambda: window.camera.zoom_by(1.5), "plus"),
+                "zoom out": Command("Zoom out", ("-",), lambda: window.camera.zoom_by(1 / 1.5), "minus"),
+                "fit": Command("Show the whole world", ("F",), lambda: setattr(window, "camera", Camera()), "fit"),
                 "recent": Command("Chart the latest episodes, or all", ("O",), lambda: worker.want(recent=not worker.wanted.recent)),
                 "side": Command("Show or hide the agents' panel", ("I",), do(self._turn_to, "side"), "side"),
                 "chart": Command("Show or hide the chart", ("H",), do(self._turn_to, "chart"), "chart"),
@@ -143,107 +146,117 @@ class Commands:
         # fmt: on
 
     def pick_agent(self, index: int) -> None:
-        desk, lanes = self._desk, self._desk.frame.lanes
+        window, lanes = self._window, self._window.frame.lanes
         present = lanes[index].spec if index < len(lanes) else None
         items = [
             Item(
                 kind.title,
-                partial(desk.set_agent, index, name),
+                partial(self._scenarios.set_agent, index, name),
                 name,
                 kind.summary,
                 bool(present and present.kind is kind),
             )
             for name, kind in AGENTS.items()
-            if name != "human" or not desk.frame.human
+            if name != "human" or not window.frame.human
         ]
         if present is None:
             items.insert(
                 0,
                 Item(
-                    f"Another {desk.lane.title}",
-                    partial(desk.set_agent, index, desk.lane.spec.text()),
+                    f"Another {window.lane.title}",
+                    partial(self._scenarios.set_agent, index, window.lane.spec.text()),
                 ),
             )
         browse = partial(
             Browser,
-            desk,
+            window,
             self._ui,
             "Open your own agent",
-            lambda path: desk.set_agent(index, str(path)),
+            lambda path: self._scenarios.set_agent(index, str(path)),
         )
         items.append(Item("Your own…", browse, ".py", "A Python file with an agent of your own."))
-        menu(desk, self._ui, f"agent {index}" if present else "add", items)
+        menu(window, self._ui, f"agent {index}" if present else "add", items)
 
     def set_seed(self, text: str) -> None:
         if text.strip().isdecimal() and len(text.strip()) <= 18:
-            self._desk.restart(seed=int(text))
+            self._scenarios.restart(seed=int(text))
         else:
-            self._desk.complain(f"A seed is a whole number from 0 up, and {text!r} is not.")
+            self._window.messages.complain(
+                f"A seed is a whole number from 0 up, and {text!r} is not."
+            )
 
     def _type_seed(self) -> None:
-        self._desk.hidden_pages.discard("side")
-        self._desk.page, self._desk.presenting = "side", False
-        self._desk.folded.discard("agents")
-        self._ui.input.entry = Entry("seed", str(self._desk.frame.scenario.seed), self.set_seed)
+        self._window.screen.hidden_pages.discard("side")
+        self._window.screen.page, self._window.screen.presenting = "side", False
+        self._window.screen.folded.discard("agents")
+        self._ui.input.entry = Entry("seed", str(self._window.frame.scenario.seed), self.set_seed)
 
     def _has_use(self, tool: Tool) -> bool:
-        return bool(hint(tool, self._desk.lane.world))
+        return bool(hint(tool, self._window.lane.world))
 
     def _count_worlds(self, by: int) -> None:
         if member := self._opening.member:
             self._opening.go_to_number(member.number + by)
 
     def _change_speed(self, by: int) -> None:
-        self._desk.set_speed(_next_of(SPEEDS, self._desk.worker.speed, by))
+        self._window.playback.set_speed(_next_of(SPEEDS, self._window.worker.speed, by))
 
     def _change_text(self, by: int) -> None:
-        preferences = self._desk.preferences
+        preferences = self._window.preferences
         preferences.text_scale = _next_of(TEXT_SCALES, preferences.text_scale, by)
-        self._desk.say(f"Text at {preferences.text_scale:.0%}")
+        self._window.messages.say(f"Text at {preferences.text_scale:.0%}")
 
     def _switch_theme(self) -> None:
-        preferences = self._desk.preferences
+        preferences = self._window.preferences
         preferences.theme = "dark" if preferences.theme == "light" else "light"
 
     def _present(self) -> None:
-        self._desk.presenting, self._desk.page = not self._desk.presenting, "boards"
+        self._window.screen.presenting, self._window.screen.page = (
+            not self._window.screen.presenting,
+            "boards",
+        )
 
     def _turn_to(self, page: Page) -> None:
-        desk = self._desk
-        if page in desk.crowded_out:
-            desk.page = "boards" if desk.page == page else page
+        window = self._window
+        if page in window.screen.crowded_out:
+            window.screen.page = "boards" if window.screen.page == page else page
         else:
-            desk.hidden_pages ^= {page}
+            window.screen.hidden_pages ^= {page}
 
     def _next_lane(self) -> None:
-        self._desk.focus = (self._desk.lane.index + 1) % len(self._desk.frame.lanes)
+        self._window.focus = (self._window.lane.index + 1) % len(self._window.frame.lanes)
 
     def _toggle_later(self) -> None:
-        desk = self._desk
-        under_way = max(lane.history.episodes for lane in desk.frame.lanes) + 1
-        desk.later = None if desk.later else math.ceil((under_way + 10) / 10) * 10
-        if desk.later:
-            desk.play(False)
+        window = self._window
+        under_way = max(lane.history.episodes for lane in window.frame.lanes) + 1
+        window.editor.later = None if window.editor.later else math.ceil((under_way + 10) / 10) * 10
+        if window.editor.later:
+            window.playback.play(False)
 
     def _show_keys(self) -> None:
         rows = {
             title: [(each.label, "  ".join(each.keys[:2])) for each in group.values()]
             for title, group in self.groups.items()
         }
-        show_keys(self._desk, dict(sorted(rows.items(), key=lambda each: -len(each[1]))))
+        show_keys(self._window, dict(sorted(rows.items(), key=lambda each: -len(each[1]))))
 
     def _escape(self) -> None:
-        desk = self._desk
-        if desk.worker.can_cancel:
-            desk.worker.cancel()
-        elif desk.question:
-            desk.ask_for(None)
-        elif desk.notice or desk.later or desk.selected is not None or desk.background.running:
-            for job in desk.background.running:
+        window = self._window
+        if window.worker.can_cancel:
+            window.worker.cancel()
+        elif window.question:
+            window.ask_for(None)
+        elif (
+            window.messages.notice
+            or window.editor.later
+            or window.selected is not None
+            or window.background.running
+        ):
+            for job in window.background.running:
                 job.cancel()
-            desk.notice = desk.later = desk.selected = None
+            window.messages.notice = window.editor.later = window.selected = None
         else:
-            desk.presenting, desk.page = False, "boards"
+            window.screen.presenting, window.screen.page = False, "boards"
 
 
 def _next_of(values: tuple[float, ...], present: float, by: int) -> float:

@@ -22,26 +22,28 @@ from engine.doors.window import (
     members,
     parse_toml,
 )
+from game.actions.scenarios import Scenarios
 from game.dialogs.browser import Browser, when_changed
 from game.dialogs.frames import Item, ask, closing
-from game.state.desk import Desk, Question
 from game.state.frame import Frame, Wanted, make_frame
 from game.state.storage import recent_work, title_of_work
 from game.state.teacher import Teacher
-from game.state.worker import Failed, Job
+from game.state.window_state import Question, WindowState
+from game.state.worker import Failed, LabJob
 from game.ui.widgets import Ui
 
 
 class Opening:
-    def __init__(self, ui: Ui, desk: Desk, teacher: Teacher) -> None:
-        self._ui, self._desk, self._teacher = ui, desk, teacher
+    def __init__(self, ui: Ui, window: WindowState, teacher: Teacher) -> None:
+        self._ui, self._window, self._teacher = ui, window, teacher
+        self.scenarios = Scenarios(window)
         self._left: dict[bool, Scenario] = {}  # the last maze (True) and the last graph
 
     @property
     def member(self) -> Member | None:
         """The numbered world that is open, if it is one."""
         with suppress(InputError):
-            return next(iter(members(self._desk.frame.scenario.name[:64])), None)
+            return next(iter(members(self._window.frame.scenario.name[:64])), None)
         return None
 
     def begin(
@@ -50,20 +52,20 @@ class Opening:
         """Open what the command line names, or else the maze, with an offer of the last work."""
         self.open(world or "maze", agents, refuse, **choices)
         # Something must be on the boards while a question about that file is asked.
-        worker = self._desk.worker
+        worker = self._window.worker
         worker.ask(
-            Job(
+            LabJob(
                 lambda: worker.has_lab or is_lesson(world or ""),
                 lambda has: None if has else self._fall_back(),
             )
         )
         for path in [] if world else recent_work()[:1]:
             offer = "Reopen", partial(self.open, path)
-            self._desk.say(f"Your last work was kept ({when_changed(path)}).", offer)
+            self._window.messages.say(f"Your last work was kept ({when_changed(path)}).", offer)
 
     def _fall_back(self) -> None:
-        worker = self._desk.worker
-        worker.ask(Job(lambda: worker.open(load("maze"))))
+        worker = self._window.worker
+        worker.ask(LabJob(lambda: worker.open(load("maze"))))
 
     def open(
         self,
@@ -77,7 +79,7 @@ class Opening:
 
         With `in_lesson`, open the work that was saved in the lesson which has just begun.
         """
-        desk = self._desk
+        window = self._window
 
         def read() -> Scenario:
             scenario = load(world, **choices)
@@ -92,18 +94,18 @@ class Opening:
                 names = ", ".join(map(str, error.files))
                 text = f"This scenario uses {names}. Python code can do anything on your computer."
                 run_it = Item("Run the code", partial(again, trust=True))
-                ask(desk, "Run its agents' code?", text, Item(*without), run_it)
+                ask(window, "Run its agents' code?", text, Item(*without), run_it)
             elif choices.get("trust"):
-                desk.complain(str(error), without)
+                window.messages.complain(str(error), without)
             elif refuse:
                 refuse(error)
             else:
-                desk.complain(str(error))
+                window.messages.complain(str(error))
 
         def opened() -> None:
             self._teacher.set_the_scene() if in_lesson else self._teacher.end()
             if choices:  # the user's answers are work too
-                desk.do(Lab.count_as_work)
+                window.worker.do(Lab.count_as_work)
 
         def teach(lesson: Lesson) -> None:
             self._teacher.begin(lesson, lesson.source.saved_at or 0)
@@ -115,20 +117,20 @@ class Opening:
         elif agent_file(str(world)):
             self.add_agent(str(world))
         elif is_lesson(world) and not in_lesson:
-            desk.worker.ask(Job(partial(load_lesson, world), teach, refuse))
+            window.worker.ask(LabJob(partial(load_lesson, world), teach, refuse))
         else:
-            desk.open(read, opened, failed)
+            self.scenarios.open(read, opened, failed)
 
     def add_agent(self, spec: str) -> None:
         """Beside the others, or in place of the one in focus if there is no room."""
-        count = len(self._desk.frame.lanes)
-        self._desk.set_agent(count if count < MAX_LANES else self._desk.lane.index, spec)
+        count = len(self._window.frame.lanes)
+        self.scenarios.set_agent(count if count < MAX_LANES else self._window.lane.index, spec)
 
     def switch(self, to_maze: bool) -> None:
         """To the other layout, as it was left."""
-        if isinstance(self._desk.lane.world, Maze) == to_maze and not self._teacher.lesson:
+        if isinstance(self._window.lane.world, Maze) == to_maze and not self._teacher.lesson:
             return
-        in_lesson, worker = bool(self._teacher.lesson), self._desk.worker
+        in_lesson, worker = bool(self._teacher.lesson), self._window.worker
 
         def other() -> Scenario:
             if not in_lesson:
@@ -136,13 +138,15 @@ class Opening:
                 self._left[isinstance(scenario.world, Maze)] = scenario
             return self._left.get(to_maze) or load("maze" if to_maze else "graph")
 
-        self._desk.open(other, self._teacher.end, playing=True)
+        self.scenarios.open(other, self._teacher.end, playing=True)
 
     def go_to_number(self, number: int | str) -> None:
         if not (member := self.member):
             return
         if not (str(number).strip().isdecimal() and int(number) >= 1):
-            self._desk.complain(f"Worlds are numbered from 1, and {number!r} is no such number.")
+            self._window.messages.complain(
+                f"Worlds are numbered from 1, and {number!r} is no such number."
+            )
             return
         self.new_world(str(member._replace(number=int(number))))
 
@@ -150,24 +154,24 @@ class Opening:
         """Another world of this family, or another maze."""
         member = (
             self.member
-            or members("maze" if isinstance(self._desk.lane.world, Maze) else "roads")[0]
+            or members("maze" if isinstance(self._window.lane.world, Maze) else "roads")[0]
         )
         others = [number for number in range(1, PAPER_MAZES + 1) if number != member.number]
         self.new_world(str(member._replace(number=random.choice(others))))
 
     def new_world(self, name: str, failed: Failed | None = None) -> None:
         """With the present agents and seed, running or paused as they are."""
-        desk = self._desk
-        agents, seed = desk.agent_texts(), desk.frame.scenario.seed
+        window = self._window
+        agents, seed = [lane.spec.text() for lane in window.frame.lanes], window.frame.scenario.seed
 
         def make() -> Scenario:
             return replace(load(name).with_agents(agents), seed=seed)
 
-        desk.open(make, self._teacher.end, failed, playing=desk.worker.playing)
+        self.scenarios.open(make, self._teacher.end, failed, playing=window.worker.playing)
 
     def browse(self) -> None:
         def item(label: str, world: str | Path, note: str) -> Item:
-            return Item(label, closing(self._desk, partial(self.open, world)), note)
+            return Item(label, closing(self._window, partial(self.open, world)), note)
 
         places = {
             "Examples": lambda: [item(name, name, _title_of(name)) for name in bundled_scenarios()],
@@ -175,15 +179,15 @@ class Opening:
                 item(title_of_work(p), p, when_changed(p)) for p in recent_work()
             ],
         }
-        Browser(self._desk, self._ui, "Open", self.open, places=places)
+        Browser(self._window, self._ui, "Open", self.open, places=places)
 
     def _ask(self, error: OpenQuestionError, name: str, again: partial[None]) -> None:
-        desk = self._desk
+        window = self._window
         if error.missing == "direction":
             text = f"{name} does not say whether its edges can be crossed both ways."
             both = Item("Both ways", partial(again, directed=False))
             ask(
-                desk,
+                window,
                 "Which way do the edges go?",
                 text,
                 both,
@@ -201,8 +205,8 @@ class Opening:
                 Lab(Scenario(world, ("human",), title=name)), Wanted({"*": False, "Fog": False})
             )
 
-        desk.worker.ask(
-            Job(picture, lambda frame: desk.ask_for(Question(error.missing, frame, take)))
+        window.worker.ask(
+            LabJob(picture, lambda frame: window.ask_for(Question(error.missing, frame, take)))
         )
 
 

@@ -13,19 +13,24 @@ from engine.doors.window import Curve, Lab, export_episodes, replacing, save_cha
 from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
 from game.state.background import Work, later
-from game.state.desk import Desk
 from game.state.luck import Luck
 from game.state.storage import file_stem
 from game.state.teacher import Teacher
+from game.state.window_state import WindowState
 from game.ui.widgets import Ui
 
 
 class Saving:
     def __init__(
-        self, ui: Ui, desk: Desk, luck: Luck, teacher: Teacher, record: Callable[[Path], Work]
+        self,
+        ui: Ui,
+        window: WindowState,
+        luck: Luck,
+        teacher: Teacher,
+        record: Callable[[Path], Work],
     ) -> None:
         self._teacher = teacher
-        self._ui, self._desk, self._luck, self._record = ui, desk, luck, record
+        self._ui, self._window, self._luck, self._record = ui, window, luck, record
 
     def save(self) -> None:
         def write(path: Path) -> None:
@@ -35,12 +40,12 @@ class Saving:
                 work = lab.race.saved()
                 save_lesson(lesson, slide, work, path) if lesson else save(work, path)
 
-            self._desk.do(keep, then=lambda _: self._done(path), doing="Saving")
+            self._window.worker.do(keep, then=lambda _: self._done(path), doing="Saving")
 
         self._ask(f"Save the {'lesson' if self._teacher.lesson else 'scenario'}", ".toml", write)
 
     def export(self) -> None:
-        is_maze = isinstance(self._desk.lane.world, Maze)
+        is_maze = isinstance(self._window.lane.world, Maze)
         worlds = [("Maze", ".txt")] if is_maze else [("Graph", ".csv"), ("Graph", ".graphml")]
         kinds: list[tuple[str, str, Callable[[Path], Work]]] = [
             ("Episodes", ".csv", self._episodes),
@@ -55,39 +60,41 @@ class Saving:
             Item(f"{what} ({suffix[1:].upper()})", partial(self._export, what, suffix, write))
             for what, suffix, write in kinds
         ]
-        menu(self._desk, self._ui, "export", items)
+        menu(self._window, self._ui, "export", items)
 
     def _export(self, what: str, suffix: str, write: Callable[[Path], Work]) -> None:
         def start(path: Path) -> None:
             def begin() -> None:
-                self._desk.background.start(
+                self._window.background.start(
                     f"Writing {path.name}", write(path), partial(self._done, path)
                 )
 
-            self._desk.after_drawing.append(begin)  # so that a screenshot has no dialog in it
+            self._window.screen.after_drawing.append(
+                begin
+            )  # so that a screenshot has no dialog in it
 
         self._ask(f"Export the {what.casefold()}", f"-{what.casefold()}{suffix}", start)
 
     def _ask(self, title: str, ending: str, write: Callable[[Path], None]) -> None:
-        name = file_stem(self._desk.frame.scenario.title) + ending
-        Browser(self._desk, self._ui, title, write, name)
+        name = file_stem(self._window.frame.scenario.title) + ending
+        Browser(self._window, self._ui, title, write, name)
 
     def _done(self, path: Path) -> None:
-        self._desk.say(f"Wrote {path}")
+        self._window.messages.say(f"Wrote {path}")
 
     # Each of these takes what it needs at once, and leaves the writing to a job.
 
     def _episodes(self, path: Path) -> Work:
-        return export_episodes(path, self._desk.frame.scenario, self._desk.frame.clock)
+        return export_episodes(path, self._window.frame.scenario, self._window.frame.clock)
 
     def _world(self, path: Path) -> Work:
-        return later(export_world, self._desk.lane.world.tidied(), path)
+        return later(export_world, self._window.lane.world.tidied(), path)
 
     def _screenshot(self, path: Path) -> Work:
         return later(save_png, self._ui.surface.copy(), path)
 
     def _chart(self, path: Path) -> Work:
-        frame, bands = self._desk.frame, self._luck.bands
+        frame, bands = self._window.frame, self._luck.bands
         curves = [
             Curve("ghost", g.trace.episode, g.trace.cost, g.lane, ghost=True) for g in frame.ghosts
         ]

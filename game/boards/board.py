@@ -18,8 +18,8 @@ from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol, token
 from game.state.camera import Bounds, View
-from game.state.desk import Desk
 from game.state.frame import LaneView, Spot
+from game.state.window_state import WindowState
 from game.ui.canvas import Point
 from game.ui.fonts import Face, rendered
 from game.ui.icons import icon
@@ -44,13 +44,15 @@ class Board(ABC, Generic[Layout]):
     bounds: Bounds
     size: float  # of a state, in pixels
 
-    def __init__(self, ui: Ui, desk: Desk, lane: LaneView, world: Layout, rect: Rect) -> None:
-        self.ui, self.desk, self.lane, self.world, self.rect = ui, desk, lane, world, rect
+    def __init__(
+        self, ui: Ui, window: WindowState, lane: LaneView, world: Layout, rect: Rect
+    ) -> None:
+        self.ui, self.window, self.lane, self.world, self.rect = ui, window, lane, world, rect
         self.theme, self.colour = ui.theme, ui.theme.lane(lane.index)
         fog = lane.first(Fog)
         self.hidden = fog.hidden if fog else None
         self.blind = fog is not None and lane.tried is not None  # the fog hides all
-        self.shows_start = not desk.question or desk.question.missing != "start"
+        self.shows_start = not window.question or window.question.missing != "start"
 
     @abstractmethod
     def draw(self, scales: Mapping[str, HeatScale]) -> None: ...
@@ -116,11 +118,11 @@ class Board(ABC, Generic[Layout]):
 
     def agent_position(self) -> Point:
         """On its way from the state before, while a slow move lasts."""
-        desk, step = self.desk, self.lane.step
+        window, step = self.window, self.lane.step
         here = self.centre(self.lane.state)
-        seconds = min(GLIDE, 1 / desk.worker.speed) if desk.worker.playing else GLIDE
+        seconds = min(GLIDE, 1 / window.worker.speed) if window.worker.playing else GLIDE
         share = (
-            (time.monotonic() - desk.stepped_at) / seconds if seconds * _GLIDES_UP_TO >= 1 else 1
+            (time.monotonic() - window.stepped_at) / seconds if seconds * _GLIDES_UP_TO >= 1 else 1
         )
         if step is None or share >= 1:
             return here
@@ -134,9 +136,9 @@ class Board(ABC, Generic[Layout]):
 
     def draw_agent(self, size: float, shift: Point = (0, 0), text: str = "") -> None:
         """It bears its number, or else the `text` that it would hide."""
-        if self.desk.question:
+        if self.window.question:
             return
-        label = str(self.lane.index + 1) if len(self.desk.frame.lanes) > 1 and not text else ""
+        label = str(self.lane.index + 1) if len(self.window.frame.lanes) > 1 and not text else ""
         image = token(max(round(size), self.ui.px(11)), self.colour, self.theme.panel, label)
         x, y = self.agent_position()
         self.ui.stamp(image, (x + shift[0], y + shift[1]))
@@ -152,7 +154,7 @@ class Board(ABC, Generic[Layout]):
     def draw_scheduled(self) -> None:
         """A clock wherever a change is still to come."""
         world, size = self.world, max(round(min(self.size * 0.7, self.ui.px(22))), 6)
-        frame = self.desk.frame
+        frame = self.window.frame
         for change in (change for changes in frame.scheduled.values() for change in changes):
             if is_due(change, frame.clock, self.lane.history.episodes):
                 continue

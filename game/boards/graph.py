@@ -28,8 +28,8 @@ from game.boards.labels import Edges, LabelRoom
 from game.boards.raster import draw_many
 from game.boards.symbols import node, pointer, symbol, tag, token
 from game.state.camera import Bounds, Camera
-from game.state.desk import Desk
 from game.state.frame import LaneView, Spot
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, Point
 from game.ui.fonts import Face, fitted
 from game.ui.input import Pixel
@@ -49,9 +49,11 @@ class Label(NamedTuple):
 
 
 class GraphBoard(Board[Graph]):
-    def __init__(self, ui: Ui, desk: Desk, lane: LaneView, world: Graph, rect: Rect) -> None:
-        super().__init__(ui, desk, lane, world, rect)
-        camera = desk.camera
+    def __init__(
+        self, ui: Ui, window: WindowState, lane: LaneView, world: Graph, rect: Rect
+    ) -> None:
+        super().__init__(ui, window, lane, world, rect)
+        camera = window.camera
         self.bounds = _bounds(camera, world)
         room = rect.inflate([-2 * min(ui.px(40), min(rect.size) // 8)] * 2)
         stretch = _MOST_STRETCH if world.states <= _A_DIAGRAM else 1
@@ -59,8 +61,8 @@ class GraphBoard(Board[Graph]):
         spacing = camera.spacing * self.view.scale * self.view.stretch**0.5
         self.size = min(max(0.42 * spacing, 2.0), ui.px(40))
         self.points = self.view.to_pixels(world.positions)
-        if desk.carried and desk.carried[0] < world.states:
-            self.points[desk.carried[0]] = self.view.to_pixels(desk.carried[1])
+        if window.editor.carried and window.editor.carried[0] < world.states:
+            self.points[window.editor.carried[0]] = self.view.to_pixels(window.editor.carried[1])
         self.labels: list[Label] = []
 
         x, y = self.points.T
@@ -129,8 +131,11 @@ class GraphBoard(Board[Graph]):
             self._draw_names(self.nodes[~is_short], fills[~is_short], room)
             self._draw_costs(starts, ends, room)
             self._draw_names(self.nodes[is_short], fills[is_short], room)
-        if self.desk.linking and self.desk.linking[0] < self.world.states:
-            state, tip = self.desk.linking[0], self.view.to_pixels(self.desk.linking[1]).tolist()
+        if self.window.editor.linking and self.window.editor.linking[0] < self.world.states:
+            state, tip = (
+                self.window.editor.linking[0],
+                self.view.to_pixels(self.window.editor.linking[1]).tolist(),
+            )
             self.ui.line(self.theme.accent, self.centre(state), tip, self.ui.px(2))
         self._draw_marks()
         self._draw_ends()
@@ -263,7 +268,7 @@ class GraphBoard(Board[Graph]):
                     self._label(text, rect, face, None)
 
     def _draw_costs(self, starts: FloatGrid, ends: FloatGrid, room: LabelRoom) -> None:
-        world, ui, spot = self.world, self.ui, self.desk.spot
+        world, ui, spot = self.world, self.ui, self.window.spot
         tried = self.lane.tried if self.blind else None
         known = None if tried is None else np.bincount(world.edge_of, tried, len(world.tails))
         action = spot.action if spot else None

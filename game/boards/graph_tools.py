@@ -10,12 +10,12 @@ from engine import Graph
 from game.boards.graph import GraphBoard
 from game.boards.tools import is_near, pan, press_anywhere, toggle_ground
 from game.dialogs.cost import ask_cost, edges_like
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.ui.input import Drag, Pixel, Press, Turn
 
 
 def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
-    desk, world, spot = board.desk, board.world, board.spot_at(press.at)
+    window, world, spot = board.window, board.world, board.spot_at(press.at)
     badges = [*((target, 1) for target in world.targets), (world.start, -1)]
     pressed = (
         s
@@ -28,27 +28,31 @@ def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
         return _press_on_node(board, spot.state, press.at)
     if spot and spot.action is not None:
         edge = int(world.edge_of[spot.action])
-        if desk.tool != "erase":
+        if window.editor.tool != "erase":
             return _drag_cost(board, edge, press)
-        desk.change(cut=[(world.names[world.tails[edge]], world.names[world.heads[edge]])])
+        window.editor.change(cut=[(world.names[world.tails[edge]], world.names[world.heads[edge]])])
         return None
-    if desk.tool == "node":
-        added = (str(node[0]) for change in desk.frame.scenario.changes for node in change.nodes)
+    if window.editor.tool == "node":
+        added = (str(node[0]) for change in window.frame.scenario.changes for node in change.nodes)
         taken = {*world.names, *world.aliases, *added}  # some may be still to come
         name = next(str(n) for n in itertools.count(world.states + 1) if str(n) not in taken)
-        desk.change(nodes=[(name, *_rounded(board, press.at))])
+        window.editor.change(nodes=[(name, *_rounded(board, press.at))])
         return None
-    return pan(board, press.at, lambda: desk.select(None))
+    return pan(board, press.at, lambda: window.select(None))
 
 
-def turn_cost(desk: Desk, graph: Graph, edge: int, alike: bool) -> Turn:
+def turn_cost(window: WindowState, graph: Graph, edge: int, alike: bool) -> Turn:
     """It keeps its own count, since notches may come faster than frames show them."""
-    cost, edges, gesture = float(graph.costs[edge]), edges_like(graph, edge, alike), desk.gesture()
+    cost, edges, gesture = (
+        float(graph.costs[edge]),
+        edges_like(graph, edge, alike),
+        window.editor.gesture(),
+    )
 
     def turn(notches: int) -> None:
         nonlocal cost
         cost = _nudged(graph, cost, notches)
-        desk.change(gesture, costs=[(*ends, cost) for ends in edges])
+        window.editor.change(gesture, costs=[(*ends, cost) for ends in edges])
 
     return turn
 
@@ -59,7 +63,7 @@ def _nudged(graph: Graph, cost: float, notches: int) -> float:
 
 
 def _drag_cost(board: GraphBoard, edge: int, press: Press) -> Drag:
-    desk, graph, gesture = board.desk, board.world, board.desk.gesture()
+    window, graph, gesture = board.window, board.world, board.window.editor.gesture()
     cost = first = float(graph.costs[edge])
     edges, has_moved = edges_like(graph, edge, press.shift), False
 
@@ -69,21 +73,21 @@ def _drag_cost(board: GraphBoard, edge: int, press: Press) -> Drag:
         new = _nudged(graph, first, int((press.at[1] - at[1]) / board.ui.px(12)))
         if new != cost:
             cost = new
-            desk.change(gesture, costs=[(*ends, cost) for ends in edges])
+            window.editor.change(gesture, costs=[(*ends, cost) for ends in edges])
 
-    return Drag(move, lambda at: None if has_moved else ask_cost(desk, board.ui, graph, edge))
+    return Drag(move, lambda at: None if has_moved else ask_cost(window, board.ui, graph, edge))
 
 
 def _press_on_node(board: GraphBoard, state: int, start: Pixel) -> Drag | None:
-    desk, world = board.desk, board.world
+    window, world = board.window, board.world
     name = world.names[state]
-    if desk.tool == "erase" and state in (world.start, *world.targets):
-        desk.refuse("Move the start or the target off this node first.")
-    elif desk.tool == "erase":
-        desk.change(remove=[name])
-    elif desk.tool in ("wall", "trap"):
-        desk.change(None, **{toggle_ground(board, state, desk.tool): [name]})
-    elif desk.tool == "edge":
+    if window.editor.tool == "erase" and state in (world.start, *world.targets):
+        window.messages.refuse("Move the start or the target off this node first.")
+    elif window.editor.tool == "erase":
+        window.editor.change(remove=[name])
+    elif window.editor.tool in ("wall", "trap"):
+        window.editor.change(None, **{toggle_ground(board, state, window.editor.tool): [name]})
+    elif window.editor.tool == "edge":
         return _link(board, state)
     else:
         return _carry_node(board, state, start)
@@ -91,36 +95,38 @@ def _press_on_node(board: GraphBoard, state: int, start: Pixel) -> Drag | None:
 
 
 def _link(board: GraphBoard, state: int) -> Drag:
-    desk, world = board.desk, board.world
+    window, world = board.window, board.world
 
     def move(at: Pixel) -> None:
-        desk.linking = state, board.view.to_world(at)
+        window.editor.linking = state, board.view.to_world(at)
 
     def drop(at: Pixel) -> None:
-        desk.linking, other = None, board.state_at(at)
+        window.editor.linking, other = None, board.state_at(at)
         if other is not None and other != state:
-            desk.change(connect=[(world.names[state], world.names[other], world.cost_unit)])
+            window.editor.change(
+                connect=[(world.names[state], world.names[other], world.cost_unit)]
+            )
 
     return Drag(move, drop)
 
 
 def _carry_node(board: GraphBoard, state: int, start: Pixel) -> Drag:
-    desk, grip = board.desk, pygame.Vector2(board.centre(state)) - start
+    window, grip = board.window, pygame.Vector2(board.centre(state)) - start
 
     def place(at: Pixel) -> tuple[float, float]:
         x, y = np.clip(np.array(grip + at), board.rect.topleft, board.rect.bottomright).tolist()
         return _rounded(board, (x, y))
 
     def move(at: Pixel) -> None:
-        if desk.carried or not is_near(board, start, at):
-            desk.carried = state, place(at)
+        if window.editor.carried or not is_near(board, start, at):
+            window.editor.carried = state, place(at)
 
     def drop(at: Pixel) -> None:
-        if not desk.carried:
-            desk.select(state)
+        if not window.editor.carried:
+            window.select(state)
             return
-        desk.change(nodes=[(board.world.names[state], *place(at))])
-        desk.after_next_frame(lambda: setattr(desk, "carried", None))
+        window.editor.change(nodes=[(board.world.names[state], *place(at))])
+        window.after_next_frame(lambda: setattr(window.editor, "carried", None))
 
     return Drag(move, drop)
 

@@ -26,7 +26,7 @@ from engine.doors.window import (
 from game.boards.board import MUD, mark_image, palette
 from game.boards.heat import SHADES, HeatScale, heat_colours
 from game.boards.symbols import pointer, symbol
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.icons import icon
 from game.ui.theme import Colour
@@ -47,22 +47,24 @@ class _Entries(NamedTuple):
 
 
 class Legend:
-    def __init__(self, ui: Ui, desk: Desk, scales: Sequence[Mapping[str, HeatScale]]) -> None:
-        self._ui, self._scales, lanes = ui, scales, desk.frame.lanes
+    def __init__(
+        self, ui: Ui, window: WindowState, scales: Sequence[Mapping[str, HeatScale]]
+    ) -> None:
+        self._ui, self._scales, lanes = ui, scales, window.frame.lanes
         self._colours = [ui.theme.lane(lane.index) for lane in lanes]
         entries = [Entry(name, partial(self._symbol, name)) for name in ("start", "target")]
         # A tool's entry comes with the tool, so that the boards do not move in mid-stroke.
-        world = desk.lane.world
-        if desk.tool == "trap" or PIT in world.ground:
+        world = window.lane.world
+        if window.editor.tool == "trap" or PIT in world.ground:
             entries.append(Entry("trap", partial(self._symbol, "trap")))
-        if desk.tool == "mud" or (isinstance(world, Maze) and world.toll.max() > 1):
+        if window.editor.tool == "mud" or (isinstance(world, Maze) and world.toll.max() > 1):
             mud = palette(ui.theme)[MUD + 5]
             entries.append(Entry("mud, with its cost", partial(self._swatch, mud, False)))
-        if desk.later:
+        if window.editor.later:
             entries.append(
                 Entry("to come", partial(self._stamp, icon("clock", ui.px(15), ui.theme.accent)))
             )
-        self._common, self._focus = entries, desk.lane.index
+        self._common, self._focus = entries, window.lane.index
         self._own = [
             [each for layer in lane.layers for each in self._entries(layer, lane.index)]
             for lane in lanes

@@ -28,8 +28,8 @@ from game.boards.board import FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, pal
 from game.boards.heat import HeatScale
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol
-from game.state.desk import Desk
 from game.state.frame import LaneView, Spot
+from game.state.window_state import WindowState
 from game.ui.canvas import Point
 from game.ui.fonts import Face
 from game.ui.input import Pixel
@@ -45,10 +45,12 @@ _CLEAR_OF_A_NUMBER = np.array([0.3, -0.3])  # from the middle of a cell
 
 
 class MazeBoard(Board[Maze]):
-    def __init__(self, ui: Ui, desk: Desk, lane: LaneView, world: Maze, rect: Rect) -> None:
-        super().__init__(ui, desk, lane, world, rect)
+    def __init__(
+        self, ui: Ui, window: WindowState, lane: LaneView, world: Maze, rect: Rect
+    ) -> None:
+        super().__init__(ui, window, lane, world, rect)
         self.bounds = 0, 0, world.width, world.height
-        self.view = desk.camera.view(rect.inflate(-4, -4), self.bounds, ui.px(120), whole=True)
+        self.view = window.camera.view(rect.inflate(-4, -4), self.bounds, ui.px(120), whole=True)
         self.size, self._corner = self.view.scale, np.array(self.view[1:3], np.float64)
         (left, top), (right, bottom) = map(self.view.to_world, (rect.topleft, rect.bottomright))
         self.columns = range(max(int(left), 0), min(math.ceil(right), world.width))
@@ -243,7 +245,7 @@ class MazeBoard(Board[Maze]):
             self.ui.scatter(self.mark(marks, size), centres)
 
     def _agent_is_on_start(self) -> bool:
-        return not self.desk.question and self.agent_position() == self.centre(self.world.start)
+        return not self.window.question and self.agent_position() == self.centre(self.world.start)
 
     def _draw_ends(self) -> None:
         size = max(self.size, self.ui.px(16))

@@ -12,8 +12,8 @@ Fence = tuple[Cell, Cell]
 
 
 def press_on_maze(board: MazeBoard, press: Press) -> Drag | None:
-    desk, world, state = board.desk, board.world, board.state_at(press.at)
-    reach = max(board.size, board.ui.px(16)) * (0.32 if desk.tool == "fence" else 0.5)
+    window, world, state = board.window, board.world, board.state_at(press.at)
+    reach = max(board.size, board.ui.px(16)) * (0.32 if window.editor.tool == "fence" else 0.5)
 
     def is_pressed(marker: int) -> bool:
         return all(abs(a - b) <= reach for a, b in zip(board.centre(marker), press.at, strict=True))
@@ -21,12 +21,12 @@ def press_on_maze(board: MazeBoard, press: Press) -> Drag | None:
     marker = next(filter(is_pressed, (*world.targets, world.start)), None)
     if drag := press_anywhere(board, press, marker):
         return drag
-    if desk.tool == "fence":
+    if window.editor.tool == "fence":
         return _build_fences(board, press.at)
-    if desk.tool in ("wall", "trap", "mud", "erase"):
-        part = "clear" if desk.tool == "erase" else desk.tool
+    if window.editor.tool in ("wall", "trap", "mud", "erase"):
+        part = "clear" if window.editor.tool == "erase" else window.editor.tool
         return _paint(board, press.at, part if state is None else toggle_ground(board, state, part))
-    return pan(board, press.at, lambda: desk.select(state))
+    return pan(board, press.at, lambda: window.select(state))
 
 
 def line_between(start: Cell, end: Cell) -> Iterator[Cell]:
@@ -42,7 +42,7 @@ def line_between(start: Cell, end: Cell) -> Iterator[Cell]:
 
 
 def _paint(board: MazeBoard, start: Pixel, part: str) -> Drag:
-    desk, world, add = board.desk, board.world, board.desk.stroke()
+    window, world, add = board.window, board.world, board.window.editor.stroke()
     last, done = _cell_at(board, start), {world.place(s) for s in (world.start, *world.targets)}
 
     def needs_paint(cell: Cell) -> bool:
@@ -53,7 +53,7 @@ def _paint(board: MazeBoard, start: Pixel, part: str) -> Drag:
             part != "clear"
             or world.surface[state] != FREE
             or world.toll[state] > 1
-            or bool(desk.later)
+            or bool(window.editor.later)
         )
 
     def move(at: Pixel) -> None:
@@ -61,8 +61,8 @@ def _paint(board: MazeBoard, start: Pixel, part: str) -> Drag:
         path = list(line_between(last, _cell_at(board, at)))
         cells, last = list(filter(needs_paint, path)), path[-1]
         done.update(cells)
-        add(part, [(*cell, desk.mud_cost) for cell in cells] if part == "mud" else cells)
-        if desk.tool == "erase":
+        add(part, [(*cell, window.editor.mud_cost) for cell in cells] if part == "mud" else cells)
+        if window.editor.tool == "erase":
             touched = [*pairwise(path), *([_nearest_fence(board, at)] if at == start else [])]
             add("join", [fence for fence in touched if _stands(board, fence)])
 
@@ -72,7 +72,11 @@ def _paint(board: MazeBoard, start: Pixel, part: str) -> Drag:
 
 def _build_fences(board: MazeBoard, start: Pixel) -> Drag:
     """A click builds or removes the nearest thin wall. A drag follows the grid lines."""
-    add, nearest, last = board.desk.stroke(), _nearest_fence(board, start), _corner_at(board, start)
+    add, nearest, last = (
+        board.window.editor.stroke(),
+        _nearest_fence(board, start),
+        _corner_at(board, start),
+    )
     part, has_moved = "join" if _stands(board, nearest) else "cut", False
 
     def make(fences: list[Fence]) -> None:

@@ -8,8 +8,8 @@ import pygame
 from engine import Graph, Maze, World
 from engine.doors.window import MOVES, PIT, WALL
 from game.boards.board import Board, unit
-from game.state.desk import Desk
 from game.state.frame import LaneView
+from game.state.window_state import WindowState
 from game.ui.input import Drag, Pixel, Press
 
 
@@ -62,39 +62,39 @@ def hint(tool: Tool, world: World) -> str:
     return tool.on_maze if isinstance(world, Maze) else tool.on_graph
 
 
-def walk(desk: Desk, human: LaneView, way: str) -> None:
+def walk(window: WindowState, human: LaneView, way: str) -> None:
     """An arrow key. On a graph it takes the edge that points most nearly that way."""
     world, moves = human.world, human.world.dynamics
     if not isinstance(world, Graph):
-        desk.move(way)
+        window.editor.move(way)
         return
     actions = [a for a in range(*moves.first[human.state : human.state + 2]) if moves.present[a]]
     ways = unit(world.positions[world.heading[actions]] - world.positions[human.state])
     if len(likeness := ways @ MOVES[way]) and likeness.max() > 0.2:
-        desk.move(world.action_name(actions[likeness.argmax()]))
+        window.editor.move(world.action_name(actions[likeness.argmax()]))
 
 
 def press_anywhere(board: Board[Any], press: Press, marker: int | None) -> Drag | None:
     """What does not depend on the layout. `marker` is the start or target that was pressed."""
-    desk, world, state = board.desk, board.world, board.state_at(press.at)
+    window, world, state = board.window, board.world, board.state_at(press.at)
     if press.button != pygame.BUTTON_LEFT:
         return pan(board, press.at)
-    desk.focus = board.lane.index
-    if question := desk.question:
+    window.focus = board.lane.index
+    if question := window.question:
         return pan(board, press.at, None if state is None else lambda: question.answer(state))
-    if board.lane.is_human and state is not None and desk.tool == "pointer":
+    if board.lane.is_human and state is not None and window.editor.tool == "pointer":
         action = world.action_between(board.lane.state, state)
         if action is not None:
-            desk.move(world.action_name(action))
+            window.editor.move(world.action_name(action))
             return _NOTHING
-    if desk.tool == "target" and press.shift and state is not None:
+    if window.editor.tool == "target" and press.shift and state is not None:
         targets = {*world.targets} ^ {state}
-        desk.change(targets=[world.place(target) for target in sorted(targets)])
+        window.editor.change(targets=[world.place(target) for target in sorted(targets)])
         return _NOTHING
     if marker is not None and board.is_shown(marker):
         return _carry(board, "target" if marker in world.targets else "start", marker)
-    if desk.tool in ("start", "target") and state is not None:
-        drag = _carry(board, desk.tool, None)
+    if window.editor.tool in ("start", "target") and state is not None:
+        drag = _carry(board, window.editor.tool, None)
         drag.move(press.at)
         return drag
     return None
@@ -110,7 +110,7 @@ def pan(board: Board[Any], start: Pixel, click: Callable[[], object] | None = No
     def move(at: Pixel) -> None:
         nonlocal last
         (x, y), (new_x, new_y) = board.shares_at(last), board.shares_at(at)
-        board.desk.camera.pan(x - new_x, y - new_y)
+        board.window.camera.pan(x - new_x, y - new_y)
         last = at
 
     return Drag(move, lambda at: click() if click and is_near(board, start, at) else None)
@@ -127,7 +127,7 @@ def toggle_ground(board: Board[Any], state: int, part: str) -> str:
 
 def _carry(board: Board[Any], what: str, origin: int | None) -> Drag:
     """Move the start or a target. With no `origin`, the target replaces all others."""
-    desk, world, gesture, last = board.desk, board.world, board.desk.gesture(), origin
+    window, world, gesture, last = board.window, board.world, board.window.editor.gesture(), origin
     others = [] if origin is None else [target for target in world.targets if target != origin]
     occupied = {*others, world.start} if what == "target" else {*world.targets}
 
@@ -138,8 +138,8 @@ def _carry(board: Board[Any], what: str, origin: int | None) -> Drag:
             return
         last = state
         if what == "start":
-            desk.change(gesture, start=world.place(state))
+            window.editor.change(gesture, start=world.place(state))
         else:
-            desk.change(gesture, targets=[world.place(each) for each in (*others, state)])
+            window.editor.change(gesture, targets=[world.place(each) for each in (*others, state)])
 
     return Drag(move)

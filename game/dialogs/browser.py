@@ -10,7 +10,7 @@ from pathlib import Path
 from pygame import Rect
 
 from game.dialogs.frames import Cursor, Item, ask, buttons, row, sheet
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.input import TABS, Entry
 from game.ui.widgets import Look, Ui
@@ -28,14 +28,14 @@ class Browser:
 
     def __init__(
         self,
-        desk: Desk,
+        window: WindowState,
         ui: Ui,
         title: str,
         take: Callable[[Path], object],
         name: str = "",
         places: dict[str, Callable[[], list[Item]]] | None = None,
     ) -> None:
-        self._desk, self._ui, self._title, self._take = desk, ui, title, take
+        self._window, self._ui, self._title, self._take = window, ui, title, take
         self._suffix, self._is_saving = Path(name).suffix, bool(name)
         self._places, self._place = places or {}, ""
         self._listing: Listing = []
@@ -47,7 +47,7 @@ class Browser:
         self._show()
 
     def _show(self) -> None:
-        self._desk.open_dialog(self._draw)
+        self._window.open_dialog(self._draw)
         self._ui.input.entry = self._entry
 
     def _enter(self, folder: Path) -> None:
@@ -113,7 +113,7 @@ class Browser:
         if self._is_saving and os.path.exists(path):  # noqa: PTH110
             replace = Item("Replace", partial(self._finish, path))
             ask(
-                self._desk,
+                self._window,
                 "Replace the file?",
                 f"{path} exists already.",
                 replace,
@@ -123,11 +123,11 @@ class Browser:
             self._finish(path)
 
     def _finish(self, path: Path) -> None:
-        self._desk.close_dialog()
+        self._window.close_dialog()
         self._take(path)
 
     def _draw(self, ui: Ui) -> None:
-        room = sheet(ui, self._desk, self._title, 660, 540)
+        room = sheet(ui, self._window, self._title, 660, 540)
         bar = ui.take(room, "top", 30)
         for place in [*self._places][::-1]:
             look: Look = "chosen" if place == self._place else "filled"

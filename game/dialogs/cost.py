@@ -8,7 +8,7 @@ from pygame import Rect
 from engine import Graph
 from engine.doors.window import MAX_COST, number
 from game.dialogs.frames import beside, cover
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.ui.canvas import STRONG
 from game.ui.input import Entry
 from game.ui.widgets import Ui
@@ -27,26 +27,26 @@ def edge_name(graph: Graph, edge: int) -> str:
     return f" {'→' if graph.directed else '–'} ".join(edges_like(graph, edge, False)[0])
 
 
-def ask_cost(desk: Desk, ui: Ui, graph: Graph, edge: int, typed: str = "") -> None:
+def ask_cost(window: WindowState, ui: Ui, graph: Graph, edge: int, typed: str = "") -> None:
     anchor, old = Rect(ui.input.pointer, (1, ui.px(8))), float(graph.costs[edge])
     alike = edges_like(graph, edge, True)
 
     def set_cost(edges: list[tuple[str, str]]) -> None:
-        desk.close_dialog()
+        window.close_dialog()
         try:
             cost = float(entry.text.replace(",", "."))
         except ValueError:
             cost = math.nan
         if 0 <= cost <= MAX_COST:
-            desk.change(costs=[(*ends, cost) for ends in edges])
+            window.editor.change(costs=[(*ends, cost) for ends in edges])
         else:
-            desk.complain(f"A cost is a number from 0 up, and {entry.text!r} is not.")
+            window.messages.complain(f"A cost is a number from 0 up, and {entry.text!r} is not.")
 
     def set_one(_: str = "") -> None:
         set_cost(edges_like(graph, edge, False))
 
     def draw(ui: Ui) -> None:
-        cover(ui, desk)
+        cover(ui, window)
         room = ui.inset(beside(ui, anchor, ui.px(250), ui.px(84 + 36 * (len(alike) > 1))), 12, 8)
         ui.text(f"Cost of {edge_name(graph, edge)}", ui.take(room, "top", 28), STRONG)
         row = ui.take(room, "top", 32)
@@ -74,5 +74,5 @@ def ask_cost(desk: Desk, ui: Ui, graph: Graph, edge: int, typed: str = "") -> No
     entry = Entry(
         "cost", typed or f"{old:.12g}", set_one, keep_on_leaving=False, selected=not typed
     )
-    desk.open_dialog(draw)
+    window.open_dialog(draw)
     ui.input.entry = entry

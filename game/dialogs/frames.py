@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, TITLE, cut
 from game.ui.input import Action
 from game.ui.widgets import Ui
@@ -56,25 +56,25 @@ def scroll_by_keys(ui: Ui, name: str) -> None:
         ui.input.keys[key] = functools.partial(ui.scroll, name, -by * (4 if "Pg" in key else 1))
 
 
-def cover(ui: Ui, desk: Desk) -> None:
+def cover(ui: Ui, window: WindowState) -> None:
     """Keep the pointer from all that is drawn so far. A click there, or Esc, closes the dialog."""
-    ui.zone("outside", ui.surface.get_rect(), click=desk.close_dialog, solid=True)
-    ui.input.keys["Esc"] = desk.close_dialog
+    ui.zone("outside", ui.surface.get_rect(), click=window.close_dialog, solid=True)
+    ui.input.keys["Esc"] = window.close_dialog
 
 
-def sheet(ui: Ui, desk: Desk, title: str, width: float, height: float) -> Rect:
+def sheet(ui: Ui, window: WindowState, title: str, width: float, height: float) -> Rect:
     """Draw an empty dialog of at most this size, and return the room inside it."""
-    cover(ui, desk)
+    cover(ui, window)
     ui.surface.blit(_shade(ui.surface.size), (0, 0))
-    window = ui.inset(ui.surface.get_rect(), 10)
-    box = Rect(0, 0, min(ui.px(width), window.width), min(ui.px(height), window.height))
-    box.center = window.center
+    whole = ui.inset(ui.surface.get_rect(), 10)
+    box = Rect(0, 0, min(ui.px(width), whole.width), min(ui.px(height), whole.height))
+    box.center = whole.center
     ui.zone("dialog", box, solid=True)
     ui.box(box, ui.theme.panel, 12, ui.theme.rule)
     room = ui.inset(box, 18, 14)
     head = ui.take(room, "top", 32)
     ui.button(
-        "close", ui.take(head, "right", 32), desk.close_dialog, icon="close", tip="Close (Esc)"
+        "close", ui.take(head, "right", 32), window.close_dialog, icon="close", tip="Close (Esc)"
     )
     ui.text(title, head, TITLE)
     ui.take(room, "top", 8)
@@ -91,20 +91,20 @@ def buttons(ui: Ui, row: Rect, items: Sequence[Item]) -> None:
         ui.input.keys["Enter"] = items[0].action
 
 
-def closing(desk: Desk, action: Action) -> Action:
+def closing(window: WindowState, action: Action) -> Action:
     def act() -> None:
-        desk.close_dialog()
+        window.close_dialog()
         action()
 
     return act
 
 
-def ask(desk: Desk, title: str, text: str, *answers: Item) -> None:
+def ask(window: WindowState, title: str, text: str, *answers: Item) -> None:
     def draw(ui: Ui) -> None:
         height = ui.height(text, ui.px(444)) / ui.scale
-        room = sheet(ui, desk, title, 480, 124 + height)
+        room = sheet(ui, window, title, 480, 124 + height)
         items = [
-            item._replace(action=closing(desk, item.action or desk.close_dialog))
+            item._replace(action=closing(window, item.action or window.close_dialog))
             for item in answers
         ]
         buttons(ui, ui.take(room, "bottom", 32), items)
@@ -112,22 +112,22 @@ def ask(desk: Desk, title: str, text: str, *answers: Item) -> None:
         with ui.scrolling("question", room) as column:
             ui.paragraph(text, column)
 
-    desk.open_dialog(draw)
+    window.open_dialog(draw)
 
 
 def beside(ui: Ui, anchor: Rect, width: int, height: int) -> Rect:
     """A panel under `anchor`, or wherever it fits."""
-    window = ui.inset(ui.surface.get_rect(), 4)
+    whole = ui.inset(ui.surface.get_rect(), 4)
     box = Rect(
-        anchor.x, anchor.bottom + ui.px(4), min(width, window.width), min(height, window.height)
+        anchor.x, anchor.bottom + ui.px(4), min(width, whole.width), min(height, whole.height)
     )
-    box.clamp_ip(window)
+    box.clamp_ip(whole)
     ui.zone("dialog", box, solid=True)
     ui.box(box, ui.theme.panel, 8, ui.theme.disabled)
     return box
 
 
-def menu(desk: Desk, ui: Ui, anchor_name: str, items: Sequence[Item]) -> None:
+def menu(window: WindowState, ui: Ui, anchor_name: str, items: Sequence[Item]) -> None:
     """Open a list under a zone. The arrow keys and Enter work it too."""
     zones = (zone.rect for zone in ui.input.zones if zone.name == anchor_name)
     anchor = next(zones, Rect(ui.surface.width // 3, ui.px(48), 0, 0))
@@ -135,20 +135,20 @@ def menu(desk: Desk, ui: Ui, anchor_name: str, items: Sequence[Item]) -> None:
     ui.scrolls["menu"] = 0
 
     def draw(ui: Ui) -> None:
-        cover(ui, desk)
+        cover(ui, window)
         widest = max(ui.width(item.label) + ui.width(item.note, SMALL) for item in items)
         width = max(widest + ui.px(64), anchor.width)
         box = beside(ui, anchor, width, len(items) * ui.px(28) + 2 * ui.px(5))
         cursor.listen(ui, len(items))
         with ui.scrolling("menu", ui.inset(box, 0, 5), 5) as column:
             for index, item in enumerate(items):
-                action = item.action and closing(desk, item.action)
+                action = item.action and closing(window, item.action)
                 rect = ui.take(column, "top", 28)
                 row(ui, rect, item._replace(action=action), cursor.is_on(ui, index, rect))
                 if action and index == cursor.index:
                     ui.input.keys["Enter"] = action
 
-    desk.open_dialog(draw)
+    window.open_dialog(draw)
 
 
 def row(ui: Ui, rect: Rect, item: Item, lit: bool = False, icon: str = "") -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from game.dialogs.frames import scroll_by_keys, sheet
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
 
@@ -19,12 +19,16 @@ _POINTER = [
 ]
 
 
-def show_keys(desk: Desk, groups: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+def show_keys(window: WindowState, groups: Mapping[str, Sequence[tuple[str, str]]]) -> None:
     """`groups` hold labels and their keys."""
 
     def draw(ui: Ui) -> None:
         room = sheet(
-            ui, desk, "Keys", 3 * _COLUMN + 110, 76 + max(ui.content_height("keys") / ui.scale, 50)
+            ui,
+            window,
+            "Keys",
+            3 * _COLUMN + 110,
+            76 + max(ui.content_height("keys") / ui.scale, 50),
         )
         scroll_by_keys(ui, "keys")
         with ui.scrolling("keys", room) as page:
@@ -42,4 +46,4 @@ def show_keys(desk: Desk, groups: Mapping[str, Sequence[tuple[str, str]]]) -> No
                 ui.take(column, "top", 8)
             page.y = max(column.y for column in columns)
 
-    desk.open_dialog(draw)
+    window.open_dialog(draw)

@@ -4,19 +4,19 @@ from functools import partial
 
 from engine.doors.window import bundled_lessons
 from game.dialogs.frames import Cursor, closing, sheet
-from game.state.desk import Desk
 from game.state.teacher import Teacher
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, STRONG, TITLE, cut
 from game.ui.widgets import Ui
 
 
-def ask_lesson(desk: Desk, teacher: Teacher) -> None:
+def ask_lesson(window: WindowState, teacher: Teacher) -> None:
     lessons = list(bundled_lessons().values())
     cursor = Cursor("lessons")
 
     def draw(ui: Ui) -> None:
         room = sheet(
-            ui, desk, "Lessons", 680, 72 + max(ui.content_height("lessons") / ui.scale, 50)
+            ui, window, "Lessons", 680, 72 + max(ui.content_height("lessons") / ui.scale, 50)
         )
         cursor.listen(ui, len(lessons))
         with ui.scrolling("lessons", room) as column:
@@ -24,7 +24,7 @@ def ask_lesson(desk: Desk, teacher: Teacher) -> None:
                 height = ui.height(lesson.summary, column.width - ui.px(64), SMALL) + ui.px(36)
                 rect, begin = (
                     cut(column, "top", height),
-                    closing(desk, partial(teacher.begin, lesson)),
+                    closing(window, partial(teacher.begin, lesson)),
                 )
                 ui.input.keys[str(number)] = begin
                 if is_reached := cursor.is_on(ui, number - 1, rect):
@@ -37,4 +37,4 @@ def ask_lesson(desk: Desk, teacher: Teacher) -> None:
                 ui.text(lesson.title, ui.take(rect, "top", 22), STRONG)
                 ui.paragraph(lesson.summary, rect, SMALL, ui.theme.muted)
 
-    desk.open_dialog(draw)
+    window.open_dialog(draw)

@@ -6,13 +6,13 @@ from functools import partial
 from engine import InputError
 from engine.doors.window import FAMILIES
 from game.dialogs.frames import Cursor, Item, buttons, closing, row, sheet
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 from game.state.worker import Failed
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
 
 
-def ask_new_world(desk: Desk, open_world: Callable[[str, Failed], object]) -> None:
+def ask_new_world(window: WindowState, open_world: Callable[[str, Failed], object]) -> None:
     family, trouble = "maze", ""
     typed = {"Width": "16", "Height": "16", "Nodes": "40", "Number": "1"}
 
@@ -33,13 +33,13 @@ def ask_new_world(desk: Desk, open_world: Callable[[str, Failed], object]) -> No
     def ask_again(error: InputError) -> None:
         nonlocal trouble
         trouble = str(error)
-        desk.open_dialog(draw)
+        window.open_dialog(draw)
 
     def draw(ui: Ui) -> None:
-        room = sheet(ui, desk, "New world", 560, 148 + 30 * len(FAMILIES))
+        room = sheet(ui, window, "New world", 560, 148 + 30 * len(FAMILIES))
         foot = ui.take(room, "bottom", 32)
         ui.text(trouble, ui.take(room, "bottom", 24), SMALL, ui.theme.bad)
-        buttons(ui, foot, [Item("Create", closing(desk, create))])
+        buttons(ui, foot, [Item("Create", closing(window, create))])
         for label in *sides(), "Number":
             ui.text(label, cut(foot, "left", ui.width(label) + ui.px(6)), colour=ui.theme.muted)
             ui.field(
@@ -54,4 +54,4 @@ def ask_new_world(desk: Desk, open_world: Callable[[str, Failed], object]) -> No
                 item = Item(each.title, partial(choose, index), each.summary, chosen=is_chosen)
                 row(ui, rect, item, is_chosen)
 
-    desk.open_dialog(draw)
+    window.open_dialog(draw)

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import Rect
 
 from engine.doors.window import Lesson, Slide
-from game.actions.workspace import Workspace
+from game.panels.workspace import Workspace
 from game.ui.canvas import LABEL, Style, cut
 from game.ui.widgets import Look, Ui
 
@@ -63,7 +63,7 @@ def draw_caption(space: Workspace, room: Rect, lesson: Lesson, slide: Slide) -> 
                 space, column, f"{'Done' if done else 'Your task'}: {slide.task.text}", done or None
             )
     if ui.content_height(name) != length and ui.content_height(name) > ui.px(46):
-        space.desk.redraw = True
+        space.window.screen.redraw = True
 
 
 def _draw_verdict(space: Workspace, column: Rect, lesson: Lesson) -> None:

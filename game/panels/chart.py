@@ -11,8 +11,8 @@ from pygame import Rect
 
 from engine.compiled import FloatGrid, Floats
 from engine.doors.window import RECENT, SEEDS, Trace, number, short
-from game.actions.workspace import Workspace
 from game.boards.raster import draw_many, draw_shares
+from game.panels.workspace import Workspace
 from game.state.frame import GhostView
 from game.ui.canvas import SMALL, STRONG, TINY, Point, cut
 from game.ui.icons import icon
@@ -40,8 +40,8 @@ class _Curve(NamedTuple):
 
 class Chart:
     def __init__(self, space: Workspace, rect: Rect) -> None:
-        self._space, self._ui, self._frame = space, space.ui, space.desk.frame
-        self._rect, self._recent = rect, space.desk.worker.wanted.recent
+        self._space, self._ui, self._frame = space, space.ui, space.window.frame
+        self._rect, self._recent = rect, space.window.worker.wanted.recent
         self._ghosts = () if self._recent else self._frame.ghosts
         self._bands = [(lane, band) for lane, band in enumerate(space.luck.bands) if band]
         traces = [lane.trace for lane in self._frame.lanes] + [each.trace for each in self._ghosts]
@@ -70,14 +70,14 @@ class Chart:
         if failing:
             self._draw_failures(failing, strips.copy())
         if ui.zone("chart area", Rect(room.topleft, (room.width, room.height + strips.height))):
-            self._space.desk.after_panels.append(self._draw_hover)
+            self._space.window.screen.after_panels.append(self._draw_hover)
 
     def _set_episode_range(self, traces: Sequence[Trace]) -> None:
         last = max(
             [_FEWEST_EPISODES, *(trace.episode[-1] for trace in traces if len(trace.episode))]
         )
         if self._recent:
-            newest = max(self._space.desk.lane.history.episodes, _FEWEST_EPISODES)
+            newest = max(self._space.window.lane.history.episodes, _FEWEST_EPISODES)
             self._first, self._last = float(max(newest - RECENT, 0)), float(newest)
         else:
             self._first, self._last = (
@@ -129,7 +129,7 @@ class Chart:
     def _draw_head(self, room: Rect) -> None:
         space, ui, luck = self._space, self._ui, self._space.luck
         row = ui.take(room, "top", 28)
-        if not space.desk.presenting:
+        if not space.window.screen.presenting:
             buttons = {"luck": f"{SEEDS} seeds", "recent": "Latest"}
             for name, is_on in ("luck", luck.bands or luck.running), ("recent", self._recent):
                 place = ui.inset(
@@ -296,7 +296,7 @@ class Chart:
 
     def _draw_optimum(self) -> None:
         """Each agent meets an edit in another episode, so where they differ it is the focus's."""
-        ui, lane = self._ui, self._space.desk.lane
+        ui, lane = self._ui, self._space.window.lane
         xs = np.arange(self._plot.x, self._plot.right - ui.px(5), ui.px(9), dtype=np.float64)
         known = np.append(lane.trace.optimum, lane.world.optimum)
         optimum = known[np.searchsorted(self._x(lane.trace.episode + 0.5), xs)]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from game.actions.workspace import Workspace
 from game.boards.tools import TOOLS, hint
+from game.panels.workspace import Workspace
 from game.ui.canvas import cut
 from game.ui.input import Action
 from game.ui.theme import mix
@@ -30,7 +30,7 @@ def draw_message(space: Workspace, room: Rect, *, hints: bool) -> None:
     if message.tone == "hint" and not hints:
         return
     controls = ui.px(30) * bool(message.dismiss) + ui.px(190) * bool(
-        space.desk.later and message.tone == "later"
+        space.window.editor.later and message.tone == "later"
     )
     controls += ui.button_width(message.offer[0]) + ui.px(8) if message.offer else 0
     lines = ui.lines(message.text, room.width - controls - ui.px(48))
@@ -69,7 +69,7 @@ def draw_message(space: Workspace, room: Rect, *, hints: bool) -> None:
         "warning" if message.tone == "trouble" else "check" if message.tone == "done" else "clock"
     )
     ui.icon(
-        "pointer" if space.desk.question and icon == "clock" else icon,
+        "pointer" if space.window.question and icon == "clock" else icon,
         ui.take(row, "left", 34).center,
         tint,
         16,
@@ -79,41 +79,47 @@ def draw_message(space: Workspace, room: Rect, *, hints: bool) -> None:
 
 
 def _draw_episode_field(space: Workspace, row: Rect) -> None:
-    ui, desk = space.ui, space.desk
+    ui, window = space.ui, space.window
 
     def accept(text: str) -> None:
         if text.strip().isdecimal() and 1 < int(text) < 10**15:
-            desk.later = int(text)
+            window.editor.later = int(text)
         else:
-            desk.complain(f"{text!r} is not a later episode.")
+            window.messages.complain(f"{text!r} is not a later episode.")
 
-    ui.field("later episode", ui.take(row, "right", 76), str(desk.later), accept)
+    ui.field("later episode", ui.take(row, "right", 76), str(window.editor.later), accept)
     ui.text("at episode", ui.take(row, "right", 76))
 
 
 def _message(space: Workspace) -> Message:
-    desk, frame, now = space.desk, space.desk.frame, time.monotonic()
-    desk.notice = notice = desk.notice if desk.notice and now < desk.notice.until else None
+    window, frame, now = space.window, space.window.frame, time.monotonic()
+    window.messages.notice = notice = (
+        window.messages.notice
+        if window.messages.notice and now < window.messages.notice.until
+        else None
+    )
     faulty = next((lane for lane in frame.lanes if lane.fault), None)
-    if notice and (notice.is_trouble or not faulty) and not desk.worker.can_cancel:
-        offer = notice.offer and (notice.offer[0], desk.take_offer)
-        return Message(notice.text, "trouble" if notice.is_trouble else "done", offer, desk.dismiss)
-    if now - desk.worker.busy_since > PATIENCE:
-        if desk.worker.can_cancel:
-            return Message(desk.worker.doing, offer=("Cancel", desk.worker.cancel))
-        return Message(desk.worker.doing + "." * (1 + int(now * 2) % 3))
-    if desk.question:
-        text = f"{frame.scenario.title} names no {desk.question.missing}. Click one on the board."
-        return Message(text, dismiss=lambda: desk.ask_for(None))
-    is_running_on = desk.worker.playing and frame.clock == frame.horizon
-    if frame.progress < 1 and not is_running_on and now - desk.caught_up_at > PATIENCE:
+    if notice and (notice.is_trouble or not faulty) and not window.worker.can_cancel:
+        offer = notice.offer and (notice.offer[0], window.messages.take_offer)
+        return Message(
+            notice.text, "trouble" if notice.is_trouble else "done", offer, window.messages.dismiss
+        )
+    if now - window.worker.busy_since > PATIENCE:
+        if window.worker.can_cancel:
+            return Message(window.worker.doing, offer=("Cancel", window.worker.cancel))
+        return Message(window.worker.doing + "." * (1 + int(now * 2) % 3))
+    if window.question:
+        text = f"{frame.scenario.title} names no {window.question.missing}. Click one on the board."
+        return Message(text, dismiss=lambda: window.ask_for(None))
+    is_running_on = window.worker.playing and frame.clock == frame.horizon
+    if frame.progress < 1 and not is_running_on and now - window.caught_up_at > PATIENCE:
         return Message(f"Replaying to step {frame.clock:,}", share=frame.progress)
-    for job in desk.background.running:
+    for job in window.background.running:
         return Message(job.doing, offer=("Cancel", job.cancel), share=job.share)
     if faulty:
         text = f"{faulty.title} has stopped: {faulty.fault}"
-        return Message(text, "trouble", ("Reload", desk.reload_agents))
-    if desk.later:
+        return Message(text, "trouble", ("Reload", space.scenarios.reload_agents))
+    if window.editor.later:
         return Message(
             "The edits that you make now will happen later,",
             "later",
@@ -122,9 +128,9 @@ def _message(space: Workspace) -> Message:
         )
     if any(math.isinf(lane.world.optimum) for lane in frame.lanes):
         return Message("No route leads from the start to a target. The run goes on.", "trouble")
-    if frame.human and desk.tool == "pointer":
+    if frame.human and window.editor.tool == "pointer":
         return Message("Find the target: move with the arrow keys, or click a neighbour.", "hint")
     if frame.clock < frame.horizon:
         return Message("You are in the past. Play on, or edit here to try another future.", "hint")
-    tool = next(tool for tool in TOOLS if tool.name == desk.tool)
-    return Message(hint(tool, desk.lane.world), "hint")
+    tool = next(tool for tool in TOOLS if tool.name == window.editor.tool)
+    return Message(hint(tool, window.lane.world), "hint")

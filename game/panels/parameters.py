@@ -9,42 +9,42 @@ from pygame import Rect
 from engine import InputError
 from engine.doors.window import Parameter, Setting, number
 from game.dialogs.frames import Item, menu
-from game.state.desk import Desk
 from game.state.frame import LaneView
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL
 from game.ui.widgets import Ui
 
 
-def draw_parameters(ui: Ui, desk: Desk, lane: LaneView, column: Rect) -> None:
+def draw_parameters(ui: Ui, window: WindowState, lane: LaneView, column: Rect) -> None:
     settings = lane.spec.settings
     for name, declared in lane.spec.kind.parameters().items():
         if declared.only_if and settings[declared.only_if[0]] not in declared.only_if[1].split("|"):
             continue
-        _draw(ui, desk, lane, ui.take(column, "top", 28), declared, None)
-        if declared.by_state and desk.selected is not None:
-            _draw(ui, desk, lane, ui.take(column, "top", 28), declared, desk.selected)
-        elif declared.by_state and not desk.presenting:
+        _draw(ui, window, lane, ui.take(column, "top", 28), declared, None)
+        if declared.by_state and window.selected is not None:
+            _draw(ui, window, lane, ui.take(column, "top", 28), declared, window.selected)
+        elif declared.by_state and not window.screen.presenting:
             hint = f"Click a state with Point to give it its own {name}."
             ui.paragraph(hint, column, SMALL, ui.theme.muted)
             ui.take(column, "top", 2)
 
 
 def _draw(
-    ui: Ui, desk: Desk, lane: LaneView, row: Rect, declared: Parameter, state: int | None
+    ui: Ui, window: WindowState, lane: LaneView, row: Rect, declared: Parameter, state: int | None
 ) -> None:
     name, value = declared.name, lane.spec.settings[declared.name]
     label, at = name, None
     if state is not None:
         label, at = f"at {lane.world.name(state)}", [lane.world.place(state)]
         value = lane.own_settings.get((name, state), value)
-    value = desk.awaited.get((lane.index, name, state), value)
+    value = window.editor.awaited.get((lane.index, name, state), value)
 
     def set_to(new: Setting, gesture: int | None = None) -> None:
         try:
-            new = desk.awaited[lane.index, name, state] = declared.checked(new)
-            desk.change(gesture, agent=lane.index + 1, set={name: new}, at=at)
+            new = window.editor.awaited[lane.index, name, state] = declared.checked(new)
+            window.editor.change(gesture, agent=lane.index + 1, set={name: new}, at=at)
         except InputError as error:
-            desk.complain(str(error))
+            window.messages.complain(str(error))
 
     words, tip = (
         ui.take(row, "left", 86),
@@ -56,7 +56,7 @@ def _draw(
         items = [
             Item(word, partial(set_to, word), chosen=word == value) for word in declared.choices
         ]
-        ui.dropdown(label, ui.inset(row, 0, 2), value, partial(menu, desk, ui, label, items), tip)
+        ui.dropdown(label, ui.inset(row, 0, 2), value, partial(menu, window, ui, label, items), tip)
         return
     field = ui.inset(ui.take(row, "right", 58), 0, 2)
     ui.field(
@@ -72,7 +72,7 @@ def _draw(
             )
 
     def begin() -> Callable[[float], None]:
-        last, gesture = value, desk.gesture()
+        last, gesture = value, window.editor.gesture()
 
         def slide(share: float) -> None:
             nonlocal last

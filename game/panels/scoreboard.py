@@ -6,7 +6,7 @@ from functools import partial
 from pygame import Rect
 
 from engine.doors.window import number, short
-from game.actions.workspace import Workspace
+from game.panels.workspace import Workspace
 from game.state.frame import Frame, LaneView
 from game.ui.canvas import LABEL, SMALL, cut
 
@@ -27,11 +27,11 @@ def height(lanes: int) -> int:
 
 
 def draw_scoreboard(space: Workspace, rect: Rect) -> None:
-    ui, desk, room = space.ui, space.desk, rect.copy()
+    ui, window, room = space.ui, space.window, rect.copy()
     head, columns = ui.take(room, "top", 28), dict(reversed(_COLUMNS.items()))
-    longest = max(ui.width(lane.telling or lane.title, SMALL) for lane in desk.frame.lanes)
+    longest = max(ui.width(lane.telling or lane.title, SMALL) for lane in window.frame.lanes)
     needed = min(longest + ui.px(24), ui.px(_NAME))
-    if not any(lane.edited_in for lane in desk.frame.lanes):
+    if not any(lane.edited_in for lane in window.frame.lanes):
         del columns["Recovery"]
     for title in "Last", "Route", "Recovery", "Waste":  # these give way in a narrow panel
         if needed + ui.px(sum(width for width, _ in columns.values())) > rect.width:
@@ -40,10 +40,10 @@ def draw_scoreboard(space: Workspace, rect: Rect) -> None:
         place = ui.take(head, "right", width)
         ui.zone(f"column {title}", place, tip=tip)
         ui.text(title.upper(), place, LABEL, ui.theme.muted, "right")
-    for lane in desk.frame.lanes:
-        row, cells = ui.take(room, "top", _ROW), _cells(lane, desk.frame)
+    for lane in window.frame.lanes:
+        row, cells = ui.take(room, "top", _ROW), _cells(lane, window.frame)
         ui.rule(row, "top")
-        ui.zone(f"score {lane.index}", row, click=partial(setattr, desk, "focus", lane.index))
+        ui.zone(f"score {lane.index}", row, click=partial(setattr, window, "focus", lane.index))
         for title, (width, _) in columns.items():
             ink = ui.theme.good if title == "Route" and _recovery(lane) else None
             ui.text(cells[title], ui.take(row, "right", width), SMALL, ink, "right")

@@ -6,34 +6,34 @@ from pygame import Rect
 
 from engine import Change
 from engine.doors.window import agent_file, is_due
-from game.actions.workspace import Workspace
 from game.panels.parameters import draw_parameters
 from game.panels.why import draw_why
+from game.panels.workspace import Workspace
 from game.ui.canvas import LABEL, SMALL, cut
 
 
 def draw_side(space: Workspace, rect: Rect) -> None:
-    ui, desk = space.ui, space.desk
+    ui, window = space.ui, space.window
     ui.fill(rect, ui.theme.panel)
     ui.rule(rect, "left")
     with ui.scrolling("side panel", rect, 14) as column:
-        frame, slide = desk.frame, space.teacher.slide
-        if not desk.presenting or (slide and slide.task):
+        frame, slide = window.frame, space.teacher.slide
+        if not window.screen.presenting or (slide and slide.task):
             agents = [(lane.spec, lane.own_settings) for lane in frame.lanes], frame.scenario.seed
-            selected = None if desk.selected is None else desk.lane.world.place(desk.selected)
+            selected = None if window.selected is None else window.lane.world.place(window.selected)
             looks = (
                 agents,
-                desk.lane.index,
-                desk.lane.toggles,
+                window.lane.index,
+                window.lane.toggles,
                 selected,
-                {*desk.folded},
-                desk.presenting,
-                {**desk.awaited},
+                {*window.screen.folded},
+                window.screen.presenting,
+                {**window.editor.awaited},
             )
             ui.steady("agents", column, looks, partial(_draw_controls, space))
             _draw_scheduled(space, column)
         if _section(space, column, "why", "Why this move?"):
-            draw_why(ui, desk, column)
+            draw_why(ui, window, column)
         ui.take(column, "top", 10)
 
 
@@ -46,12 +46,12 @@ def _draw_controls(space: Workspace, column: Rect) -> None:
 
 def _section(space: Workspace, column: Rect, name: str, title: str) -> bool:
     """Draw a heading that folds what is under it, and return whether that is open."""
-    ui, folded = space.ui, space.desk.folded
-    if name != "agents" and not space.desk.presenting:
+    ui, folded = space.ui, space.window.screen.folded
+    if name != "agents" and not space.window.screen.presenting:
         ui.rule(ui.take(column, "top", 5), "bottom")
     row = ui.take(column, "top", 36)
     if name == "agents":
-        field, seed = ui.inset(ui.take(row, "right", 76), 0, 6), space.desk.frame.scenario.seed
+        field, seed = ui.inset(ui.take(row, "right", 76), 0, 6), space.window.frame.scenario.seed
         tip = "The seed of the agents' random choices. A new one starts them afresh. (Shift+S)"
         ui.field("seed", field, str(seed), space.commands.set_seed, tip)
         ui.text("seed", ui.take(row, "right", 36), SMALL, ui.theme.muted)
@@ -65,13 +65,13 @@ def _section(space: Workspace, column: Rect, name: str, title: str) -> bool:
 
 
 def _draw_agents(space: Workspace, column: Rect) -> None:
-    ui, desk, lanes = space.ui, space.desk, space.desk.frame.lanes
+    ui, window, lanes = space.ui, space.window, space.window.frame.lanes
     for lane in lanes:
         row = ui.take(column, "top", 30)
         ui.take(column, "top", 4)
-        focus = partial(setattr, desk, "focus", lane.index)
+        focus = partial(setattr, window, "focus", lane.index)
         if len(lanes) > 1:
-            remove = partial(desk.set_agent, lane.index, None)
+            remove = partial(space.scenarios.set_agent, lane.index, None)
             ui.button(
                 f"remove {lane.index}",
                 ui.take(row, "right", 26),
@@ -81,7 +81,7 @@ def _draw_agents(space: Workspace, column: Rect) -> None:
             )
             ui.badge(ui.take(row, "left", 20).center, lane.index)
             ui.take(row, "left", 6)
-        if lane is not desk.lane:
+        if lane is not window.lane:
             if ui.zone(f"agent {lane.index}", row, click=focus, tip=space.commands["focus"].tip):
                 ui.box(row, ui.theme.control)
             words = ui.inset(row, 8, 0)
@@ -94,10 +94,10 @@ def _draw_agents(space: Workspace, column: Rect) -> None:
         told = "" if lane.is_human else f" {lane.told}"
         ui.paragraph(lane.spec.kind.summary + told, column, SMALL, ui.theme.muted)
         ui.take(column, "top", 4)
-        draw_parameters(ui, desk, lane, column)
+        draw_parameters(ui, window, lane, column)
         ui.take(column, "top", 6)
     extras = {"add": "Add agent", "human": "Play yourself"}
-    if any(map(agent_file, desk.frame.scenario.agents)):
+    if any(map(agent_file, window.frame.scenario.agents)):
         extras["reload"] = "Reload"
     places = ui.flow(column, [ui.button_width(label, "icon") for label in extras.values()], 28)
     for (name, label), place in zip(extras.items(), places, strict=True):
@@ -105,12 +105,12 @@ def _draw_agents(space: Workspace, column: Rect) -> None:
 
 
 def _draw_toggles(space: Workspace, column: Rect) -> None:
-    ui, desk = space.ui, space.desk
-    toggles = desk.lane.toggles
+    ui, window = space.ui, space.window
+    toggles = window.lane.toggles
     places = ui.flow(column, [ui.width(each.name, SMALL) + ui.px(18) for each in toggles], 24, 5)
     for number, (each, place) in enumerate(zip(toggles, places, strict=True), 1):
         tip = f"{'Hide' if each.on else 'Show'} it" + (f" (Alt+{number})" if number < 10 else "")
-        switch = partial(desk.show, each.name, not each.on)
+        switch = partial(window.show, each.name, not each.on)
         ui.button(
             f"show {each.name}",
             place,
@@ -123,7 +123,7 @@ def _draw_toggles(space: Workspace, column: Rect) -> None:
 
 
 def _draw_scheduled(space: Workspace, column: Rect) -> None:
-    ui, desk, frame = space.ui, space.desk, space.desk.frame
+    ui, window, frame = space.ui, space.window, space.window.frame
     if not (frame.scheduled and _section(space, column, "scheduled", "Scheduled")):
         return
     finished = max(lane.history.episodes for lane in frame.lanes)
@@ -131,7 +131,7 @@ def _draw_scheduled(space: Workspace, column: Rect) -> None:
         row = ui.take(column, "top", 24)
         if row.colliderect(ui.surface.get_clip()):
             is_done = is_due(changes[0], frame.clock, finished)
-            drop = None if is_done else partial(desk.unschedule, moment)
+            drop = None if is_done else partial(window.editor.unschedule, moment)
             place = ui.take(row, "right", 24)
             ui.button(f"drop {moment}", place, drop, icon="close", tip="Call it off")
             parts = {_brief(part, change) for change in changes for part in change.parts()}

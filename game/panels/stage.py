@@ -8,7 +8,6 @@ from pygame import Rect
 
 from engine import Graph, Maze, World
 from engine.doors.window import PIT, WALL
-from game.actions.workspace import Workspace
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
 from game.boards.heat import heat_scales
@@ -16,8 +15,9 @@ from game.boards.legend import Legend
 from game.boards.maze import MazeBoard
 from game.boards.maze_tools import press_on_maze
 from game.dialogs.cost import edge_name
-from game.state.desk import Desk
+from game.panels.workspace import Workspace
 from game.state.frame import LaneView, Spot
+from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, STRONG, cut
 from game.ui.input import Turn
 from game.ui.widgets import Ui
@@ -29,13 +29,13 @@ _ONE_LINE_FROM = 430  # points of a board's width
 
 class Stage:
     def __init__(self, space: Workspace) -> None:
-        self._space, self._ui, self._desk = space, space.ui, space.desk
-        lanes = self._desk.frame.lanes
+        self._space, self._ui, self._window = space, space.ui, space.window
+        lanes = self._window.frame.lanes
         self._scales = heat_scales(lanes)
-        self._legend = Legend(self._ui, self._desk, self._scales)
+        self._legend = Legend(self._ui, self._window, self._scales)
         world = lanes[0].world
         self._maze = world if isinstance(world, Maze) else None
-        self._aspect = _aspect(self._desk, world)
+        self._aspect = _aspect(self._window, world)
         self._arranged: dict[tuple[int, ...], list[tuple[Rect, Rect]]] = {}
 
     def board_width(self, room: Rect) -> int:
@@ -49,14 +49,14 @@ class Stage:
         return first.unionall(rest)
 
     def draw(self, room: Rect) -> None:
-        desk, places = self._desk, self._arrange(room)
-        desk.boards.clear()
+        window, places = self._window, self._arrange(room)
+        window.screen.boards.clear()
         spot = None
-        for lane, (head, rect) in zip(desk.frame.lanes, places, strict=True):
+        for lane, (head, rect) in zip(window.frame.lanes, places, strict=True):
             if min(rect.size) >= 16:
                 self._draw_head(lane, head)
                 spot = self._draw_board(lane, rect) or spot
-        desk.spot = spot
+        window.spot = spot
         if self._legend_height(room):
             self._legend.draw(room, places[-1][1].bottom + self._ui.px(6))
 
@@ -71,7 +71,7 @@ class Stage:
 
     def _grid(self, room: Rect) -> list[tuple[Rect, Rect]]:
         """A heading and a board for each agent, in the grid that makes the boards largest."""
-        ui, count = self._ui, len(self._desk.frame.lanes)
+        ui, count = self._ui, len(self._window.frame.lanes)
         gap, height = ui.px(_GAP), room.height - self._legend_height(room)
         aspect, maze = self._aspect, self._maze
 
@@ -101,14 +101,14 @@ class Stage:
         return [(cut(rect, "top", head), rect) for rect in whole]
 
     def _draw_head(self, lane: LaneView, rect: Rect) -> None:
-        ui, desk = self._ui, self._desk
-        if desk.question:
+        ui, window = self._ui, self._window
+        if window.question:
             return
-        is_race, is_tall = len(desk.frame.lanes) > 1, rect.height > ui.px(_HEAD + 4)
+        is_race, is_tall = len(window.frame.lanes) > 1, rect.height > ui.px(_HEAD + 4)
         ui.zone(
             f"head {lane.index}",
             rect,
-            click=partial(setattr, desk, "focus", lane.index),
+            click=partial(setattr, window, "focus", lane.index),
             tip="" if lane.is_human else lane.told,
         )
         row = ui.take(rect, "top", _HEAD - 3 * is_tall)
@@ -129,7 +129,11 @@ class Stage:
             width = max(ui.width(count, SMALL), ui.width(f"{episode} · step 000", SMALL))
             ui.text(count, cut(row, "right", width), SMALL, muted)
             ui.take(row, "right", 10)
-        ink = ui.theme.accent if is_race and lane is desk.lane and not desk.presenting else None
+        ink = (
+            ui.theme.accent
+            if is_race and lane is window.lane and not window.screen.presenting
+            else None
+        )
         settings, telling = lane.settings, lane.telling
         if (
             telling
@@ -144,16 +148,16 @@ class Stage:
         ui.text(ui.first_fitting([*words, settings, telling], row, SMALL), row, SMALL, muted)
 
     def _draw_board(self, lane: LaneView, rect: Rect) -> Spot | None:
-        ui, desk, world = self._ui, self._desk, lane.world
+        ui, window, world = self._ui, self._window, lane.world
         board: MazeBoard | GraphBoard
         if isinstance(world, Maze):
-            board = MazeBoard(ui, desk, lane, world, rect)
+            board = MazeBoard(ui, window, lane, world, rect)
             press = partial(press_on_maze, board)
         elif isinstance(world, Graph):
-            board = GraphBoard(ui, desk, lane, world, rect)
+            board = GraphBoard(ui, window, lane, world, rect)
             press = partial(press_on_graph, board)
             ui.box(rect, ui.theme.panel, 10, ui.theme.rule)
-        desk.boards.append(board)
+        window.screen.boards.append(board)
         hovered = ui.zone(
             f"board {lane.index}", rect, press=press, wheel=partial(_turn_wheel, board)
         )
@@ -161,25 +165,25 @@ class Stage:
             board.draw(self._scales[lane.index])
             spot = board.spot_at(ui.input.pointer) if hovered else None
             if (
-                desk.selected is not None
-                and desk.selected < world.states
-                and board.is_shown(desk.selected)
+                window.selected is not None
+                and window.selected < world.states
+                and board.is_shown(window.selected)
             ):
-                board.outline(desk.selected, ui.theme.accent)
+                board.outline(window.selected, ui.theme.accent)
             if spot and spot.state is not None:
                 board.outline(spot.state, ui.theme.muted)
-        if desk.camera.zoom > 1 and lane.index == 0:
+        if window.camera.zoom > 1 and lane.index == 0:
             corner = ui.take(ui.take(ui.inset(rect, 8), "top", 28), "right", 62)
             self._space.button("fit", corner, "Fit", "filled")
         return spot
 
 
-def draw_hover(ui: Ui, desk: Desk) -> None:
+def draw_hover(ui: Ui, window: WindowState) -> None:
     """The numbers of what the pointer is on."""
-    spot, frame = desk.spot, desk.frame
+    spot, frame = window.spot, window.frame
     if not spot or ui.input.held or not ui.tip_is_due(0.2):
         return
-    world, board = frame.lanes[spot.lane].world, desk.boards[spot.lane]
+    world, board = frame.lanes[spot.lane].world, window.screen.boards[spot.lane]
     facts = list(frame.facts) if frame.spot == spot else []
     if spot.state is not None:
         title = f"{'Cell' if isinstance(world, Maze) else 'Node'} {world.name(spot.state)}"
@@ -198,20 +202,20 @@ def _kind(world: World, state: int) -> str:
     return {WALL: "wall", PIT: "trap"}.get(int(world.surface[state]), "")
 
 
-def _aspect(desk: Desk, world: World) -> float:
+def _aspect(window: WindowState, world: World) -> float:
     if isinstance(world, Maze):
         return world.width / world.height
-    return graph_aspect(desk.camera, cast(Graph, world))
+    return graph_aspect(window.camera, cast(Graph, world))
 
 
 def _turn_wheel(board: MazeBoard | GraphBoard, notches: int) -> Turn | None:
-    pointer, desk = board.ui.input.pointer, board.desk
-    if isinstance(board, GraphBoard) and not desk.question:
+    pointer, window = board.ui.input.pointer, board.window
+    if isinstance(board, GraphBoard) and not window.question:
         for label in board.labels:
             if label.rect.collidepoint(pointer):
                 edge = int(board.world.edge_of[label.action])
-                turn = turn_cost(desk, board.world, edge, board.ui.input.shift)
+                turn = turn_cost(window, board.world, edge, board.ui.input.shift)
                 turn(notches)
                 return turn
-    desk.camera.zoom_by(1.25**notches, board.shares_at(pointer))
+    window.camera.zoom_by(1.25**notches, board.shares_at(pointer))
     return None

@@ -4,31 +4,38 @@ from functools import partial
 
 from pygame import Rect
 
-from game.actions.workspace import Workspace
 from game.boards.tools import hint, tools_for
+from game.panels.workspace import Workspace
 from game.ui.canvas import TINY, cut
 
 
 def draw_toolbox(space: Workspace, rect: Rect) -> None:
-    desk = space.desk
-    looks = desk.lane.world.noun, desk.tool, desk.mud_cost, desk.later
+    window = space.window
+    looks = window.lane.world.noun, window.editor.tool, window.editor.mud_cost, window.editor.later
     space.ui.steady("toolbox", rect, looks, partial(_draw_all, space))
 
 
 def _draw_all(space: Workspace, rect: Rect) -> None:
-    ui, desk = space.ui, space.desk
+    ui, window = space.ui, space.window
     ui.fill(rect, ui.theme.panel)
     ui.rule(rect, "right")
-    room, tools = ui.inset(rect, 5, 4), tools_for(desk.lane.world)
+    room, tools = ui.inset(rect, 5, 4), tools_for(window.lane.world)
     height = min(room.height // (len(tools) + 1), ui.px(54))
     for tool in tools:
-        label = f"Mud {desk.mud_cost}" if tool.name == "mud" else tool.label
-        tip = f"{tool.label} ({tool.key}). {hint(tool, desk.lane.world)}"
+        label = f"Mud {window.editor.mud_cost}" if tool.name == "mud" else tool.label
+        tip = f"{tool.label} ({tool.key}). {hint(tool, window.lane.world)}"
         _draw(
-            space, f"{tool.name} tool", cut(room, "top", height), label, tool.name == desk.tool, tip
+            space,
+            f"{tool.name} tool",
+            cut(room, "top", height),
+            label,
+            tool.name == window.editor.tool,
+            tip,
         )
     later = space.commands["later"]
-    _draw(space, "later", cut(room, "bottom", height), "Later", bool(desk.later), later.tip)
+    _draw(
+        space, "later", cut(room, "bottom", height), "Later", bool(window.editor.later), later.tip
+    )
 
 
 def _draw(space: Workspace, name: str, rect: Rect, label: str, chosen: bool, tip: str) -> None:

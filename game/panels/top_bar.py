@@ -6,8 +6,8 @@ from pygame import Rect
 
 from engine import Maze
 from engine.doors.window import FAMILIES
-from game.actions.workspace import Workspace
 from game.dialogs.frames import Item, menu
+from game.panels.workspace import Workspace
 from game.ui.canvas import STRONG, Style, cut
 from game.ui.widgets import Look
 
@@ -17,15 +17,15 @@ _LABELS_FROM, _NAME_FROM, _ICONS_FROM = 1130, 1000, 850  # the bar's width, in p
 
 
 def draw_top_bar(space: Workspace, rect: Rect) -> None:
-    desk, frame = space.desk, space.desk.frame
-    world = frame.scenario.title, frame.scenario.name, desk.lane.world.noun, space.teacher.lesson
-    pages = desk.page, {*desk.crowded_out}, {*desk.hidden_pages}
+    window, frame = space.window, space.window.frame
+    world = frame.scenario.title, frame.scenario.name, window.lane.world.noun, space.teacher.lesson
+    pages = window.screen.page, {*window.screen.crowded_out}, {*window.screen.hidden_pages}
     looks = world, pages, frame.can_undo, frame.can_redo
     space.ui.steady("top bar", rect, looks, partial(_draw, space))
 
 
 def _draw(space: Workspace, rect: Rect) -> None:
-    ui, desk = space.ui, space.desk
+    ui, window = space.ui, space.window
     ui.fill(rect, ui.theme.panel)
     ui.rule(rect, "bottom")
     width, room = rect.width / ui.scale, ui.inset(rect, 8, 7)
@@ -35,11 +35,13 @@ def _draw(space: Workspace, rect: Rect) -> None:
     _draw_modes(space, room)
 
     for page in "side", "chart":
-        if page in desk.crowded_out or page in desk.hidden_pages:
+        if page in window.screen.crowded_out or page in window.screen.hidden_pages:
             space.button(
                 page,
                 ui.take(room, "right", 32),
-                look="chosen" if desk.page == page and page in desk.crowded_out else "plain",
+                look="chosen"
+                if window.screen.page == page and page in window.screen.crowded_out
+                else "plain",
             )
     if width < _ICONS_FROM:
         names = [*_FILES, *_OTHERS[0], *_OTHERS[1]]
@@ -47,7 +49,10 @@ def _draw(space: Workspace, rect: Rect) -> None:
 
         def open_menu() -> None:
             menu(
-                desk, ui, "menu", [Item(each.label, each.action, each.keys[0]) for each in commands]
+                window,
+                ui,
+                "menu",
+                [Item(each.label, each.action, each.keys[0]) for each in commands],
             )
 
         ui.button("menu", ui.take(room, "right", 32), open_menu, icon="menu", tip="More")
@@ -64,7 +69,7 @@ def _draw(space: Workspace, rect: Rect) -> None:
 
 def _draw_modes(space: Workspace, room: Rect) -> None:
     ui = space.ui
-    layout = "maze" if isinstance(space.desk.lane.world, Maze) else "graph"
+    layout = "maze" if isinstance(space.window.lane.world, Maze) else "graph"
     present = "lessons" if space.teacher.lesson else layout
     widths = {name: ui.button_width(name.title()) for name in ("maze", "graph", "lessons")}
     strip = cut(room, "left", sum(widths.values()))
@@ -75,7 +80,7 @@ def _draw_modes(space: Workspace, room: Rect) -> None:
 
 
 def _draw_world(space: Workspace, room: Rect) -> None:
-    ui, scenario, member = space.ui, space.desk.frame.scenario, space.opening.member
+    ui, scenario, member = space.ui, space.window.frame.scenario, space.opening.member
     if space.teacher.lesson:
         return
     ui.take(room, "left", 6)

@@ -7,7 +7,7 @@ from pygame import Rect
 
 from engine.doors.window import short
 from game.actions.commands import SPEEDS
-from game.actions.workspace import Workspace
+from game.panels.workspace import Workspace
 from game.state.worker import FLAT_OUT
 from game.ui.canvas import SMALL, cut
 
@@ -15,17 +15,17 @@ _WORDS_FROM = 700  # the bar's width, in points
 
 
 def draw_transport(space: Workspace, rect: Rect) -> None:
-    ui, worker = space.ui, space.desk.worker
+    ui, worker = space.ui, space.window.worker
     ui.fill(rect, ui.theme.panel)
     ui.rule(rect, "top")
     room, is_wide = ui.inset(rect, 8, 6), rect.width >= ui.px(_WORDS_FROM)
-    looks = worker.playing, worker.speed, space.desk.frame.clock > 0
+    looks = worker.playing, worker.speed, space.window.frame.clock > 0
     ui.steady("transport", room, looks, partial(_draw_controls, space, is_wide))
     _draw_timeline(space, room)
 
 
 def _draw_controls(space: Workspace, is_wide: bool, room: Rect) -> None:
-    ui, worker = space.ui, space.desk.worker
+    ui, worker = space.ui, space.window.worker
     for name in "restart", "rewind", "back", "play", "step", "episode", "settle":
         if name == "play":
             place = ui.inset(ui.take(room, "left", 46), 2, 0)
@@ -35,7 +35,7 @@ def _draw_controls(space: Workspace, is_wide: bool, room: Rect) -> None:
     ui.take(room, "left", 10 if is_wide else 2)
 
     def set_speed(share: float) -> None:
-        space.desk.set_speed(SPEEDS[round(share * (len(SPEEDS) - 1))])
+        space.window.playback.set_speed(SPEEDS[round(share * (len(SPEEDS) - 1))])
 
     share = bisect_left(SPEEDS, worker.speed) / (len(SPEEDS) - 1)
     words = (
@@ -51,7 +51,7 @@ def _draw_controls(space: Workspace, is_wide: bool, room: Rect) -> None:
 
 
 def _draw_timeline(space: Workspace, room: Rect) -> None:
-    ui, desk, frame = space.ui, space.desk, space.desk.frame
+    ui, window, frame = space.ui, space.window, space.window.frame
     horizon = max(frame.horizon, 1)
     widest = ui.width(f"step {max(frame.horizon, 9999):,}", SMALL) + ui.px(8)
     ui.text(f"step {frame.clock:,}", cut(room, "right", widest), SMALL, ui.theme.muted, "right")
@@ -60,7 +60,7 @@ def _draw_timeline(space: Workspace, room: Rect) -> None:
         "timeline",
         room,
         frame.clock / horizon,
-        lambda: lambda share: desk.seek(round(share * frame.horizon)),
+        lambda: lambda share: window.playback.seek(round(share * frame.horizon)),
         ui.theme.muted,
         tip,
     )

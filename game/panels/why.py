@@ -6,8 +6,8 @@ from pygame import Rect
 
 from engine import Outcome
 from engine.doors.window import Choice, Step, number
-from game.state.desk import Desk
 from game.state.frame import LaneView
+from game.state.window_state import WindowState
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut
 from game.ui.theme import mix
 from game.ui.widgets import Ui
@@ -16,8 +16,8 @@ _READABLE_UP_TO = 60  # steps a second
 _MOST_CHOICES = 8
 
 
-def draw_why(ui: Ui, desk: Desk, column: Rect) -> None:
-    lane, theme, worker = desk.lane, ui.theme, desk.worker
+def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
+    lane, theme, worker = window.lane, ui.theme, window.worker
     step, explanation = lane.step, lane.explanation
     if lane.fault:
         ui.paragraph(f"It has stopped. {lane.fault}", column, SMALL, theme.bad)

@@ -3,14 +3,14 @@
 from engine import Scenario
 from engine.doors.window import SEEDS, Band, rerun
 from game.state.background import BackgroundJob, Work
-from game.state.desk import Desk
+from game.state.window_state import WindowState
 
 _FEWEST_EPISODES, _MOST_EPISODES = 30, 20_000
 
 
 class Luck:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, window: WindowState) -> None:
+        self._window = window
         self._job: BackgroundJob | None = None
         self._of: Scenario | None = None
         self._found: tuple[int, list[Band | None]] = 0, []
@@ -18,7 +18,7 @@ class Luck:
     @property
     def bands(self) -> list[Band | None]:
         """One for each agent, while they are of the scenario that is shown."""
-        return self._found[1] if self._of is self._desk.frame.scenario else []
+        return self._found[1] if self._of is self._window.frame.scenario else []
 
     @property
     def seeds(self) -> int:
@@ -26,7 +26,7 @@ class Luck:
 
     @property
     def running(self) -> bool:
-        return self._job in self._desk.background.running
+        return self._job in self._window.background.running
 
     def adopt(self, other: "Luck") -> None:
         self._of, self._found = other._of, other._found
@@ -43,11 +43,11 @@ class Luck:
     def start(self) -> None:
         if self._job:
             self._job.cancel()
-        frame = self._desk.frame
+        frame = self._window.frame
         played = max(lane.history.episodes for lane in frame.lanes)
         self._of, self._found = frame.scenario, (0, [])
         work = self._work(frame.scenario, min(max(played, _FEWEST_EPISODES), _MOST_EPISODES))
-        self._job = self._desk.background.start(f"Running {SEEDS} seeds", work)
+        self._job = self._window.background.start(f"Running {SEEDS} seeds", work)
 
     def _work(self, scenario: Scenario, episodes: int) -> Work:
         for found in rerun(scenario, episodes, SEEDS):

@@ -4,14 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 from engine.doors.window import Cue, Lab, Lesson, Slide
-from game.state.desk import Desk, default_tool
+from game.state.editor import default_tool
 from game.state.luck import Luck
-from game.state.worker import COMPILING, Job
+from game.state.window_state import WindowState
+from game.state.worker import COMPILING, LabJob
 
 
 class Teacher:
-    def __init__(self, desk: Desk, luck: Luck) -> None:
-        self._desk, self._luck = desk, luck
+    def __init__(self, window: WindowState, luck: Luck) -> None:
+        self._window, self._luck = window, luck
         self.lesson: Lesson | None = None
         self.index = 0
         self.guesses: dict[int, int] = {}  # by slide
@@ -27,7 +28,7 @@ class Teacher:
     @property
     def has_strayed(self) -> bool:
         """Whether the class has left the script, on a slide that has one."""
-        cue, frame = self._cue, self._desk.frame
+        cue, frame = self._cue, self._window.frame
         if cue is None or cue.ends is None:
             return False
         return frame.scenario is not self._script or not cue.begins <= frame.clock <= cue.ends
@@ -36,7 +37,9 @@ class Teacher:
     def is_asking(self) -> bool:
         """Whether the slide's question is put to the class, which it is from the pause on."""
         slide, cue = self.slide, self._cue
-        return bool(slide and slide.question and cue and self._desk.frame.clock >= (cue.ends or 0))
+        return bool(
+            slide and slide.question and cue and self._window.frame.clock >= (cue.ends or 0)
+        )
 
     @property
     def needs_side(self) -> bool:
@@ -55,17 +58,21 @@ class Teacher:
     def end(self) -> None:
         if self.lesson:
             back = partial(self.begin, self.lesson, self.index)
-            if not self._desk.notice:
-                self._desk.say(f"You have left “{self.lesson.title}”.", ("Back to it", back))
-            self.lesson = self._cue = self._desk.worker.watch = self._desk.worker.stop_at = None
-            self._desk.worker.want(overlays={})
-            self._desk.folded, self._desk.hidden_pages = set(), set()
+            if not self._window.messages.notice:
+                self._window.messages.say(
+                    f"You have left “{self.lesson.title}”.", ("Back to it", back)
+                )
+            self.lesson = self._cue = self._window.worker.watch = self._window.worker.stop_at = None
+            self._window.worker.want(overlays={})
+            self._window.screen.folded, self._window.screen.hidden_pages = set(), set()
 
     def turn(self, slides: int) -> None:
         cue, slide = self._cue, self.slide
         is_unasked = slide and slide.question and not (self.is_asking or self.has_strayed)
         if slides == 1 and is_unasked and cue and cue.ends:
-            self._desk.seek(cue.ends)  # or the next slide would answer a question that nobody saw
+            self._window.playback.seek(
+                cue.ends
+            )  # or the next slide would answer a question that nobody saw
         elif self.lesson and 0 <= self.index + slides < len(self.lesson.slides):
             self.go(self.index + slides)
 
@@ -76,7 +83,7 @@ class Teacher:
     def go(self, index: int, *, is_turning: bool = True) -> None:
         if not (lesson := self.lesson):
             return
-        desk, worker, slide = self._desk, self._desk.worker, lesson.slides[index]
+        window, worker, slide = self._window, self._window.worker, lesson.slides[index]
         self.index, self.task_is_done, self._cue = index, False, None
 
         def open_slide() -> tuple[Cue, object, bool]:
@@ -97,23 +104,23 @@ class Teacher:
             if self.slide is slide:
                 self._cue, self._script, is_new_world = result
                 if is_new_world:
-                    desk.leave_world()
+                    window.leave_world()
                 self.set_the_scene()
-                desk.folded = {"agents", "show"} if slide.why and not slide.task else set()
-                desk.hidden_pages = set() if self.needs_side else {"side"}
+                window.screen.folded = {"agents", "show"} if slide.why and not slide.task else set()
+                window.screen.hidden_pages = set() if self.needs_side else {"side"}
                 self._luck_is_due = slide.luck
 
-        worker.ask(Job(open_slide, opened, doing=COMPILING, supersedes="slide"))
+        worker.ask(LabJob(open_slide, opened, doing=COMPILING, supersedes="slide"))
 
     def set_the_scene(self) -> None:
         """Give the slide its focus and its tool."""
         if (slide := self.slide) and self._cue:
-            self._desk.focus = slide.focus
-            self._desk.tool = slide.tool or default_tool(self._cue.scenario)
+            self._window.focus = slide.focus
+            self._window.editor.tool = slide.tool or default_tool(self._cue.scenario)
 
     def follow(self) -> None:
         """Call it with each new frame."""
-        frame, cue = self._desk.frame, self._cue
+        frame, cue = self._window.frame, self._cue
         if self._luck_is_due and cue and frame.scenario is self._script and frame.progress == 1:
             self._luck_is_due = frame.clock < (cue.ends or 0)
             if not self._luck_is_due:

@@ -24,7 +24,9 @@ _QUICK = 100_000  # steps a second
 Failed = Callable[[InputError], object]
 
 
-class Job(NamedTuple):
+class LabJob(NamedTuple):
+    """The worker does these one at a time, in order, so each has the lab to itself."""
+
     do: Callable[[], Any]
     then: Callable[[Any], object] | None = None  # in the window's thread, with the result
     failed: Failed | None = None
@@ -52,7 +54,7 @@ class Worker:
         self.crash: BaseException | None = None
 
         self._report, self._autosave = report, autosave
-        self._jobs: deque[Job] = deque()
+        self._jobs: deque[LabJob] = deque()
         self._finished: list[Callable[[], object]] = []  # replies that wait for their frame
         self._wake, self._floor = threading.Condition(), threading.Lock()
         self._stale = self._closing = self._resting = self._is_doing_job = False
@@ -95,12 +97,18 @@ class Worker:
         self.refresh()
         self._thread.join(timeout=60 if self._autosave and self._autosave.armed else 0.2)
 
-    def ask(self, job: Job) -> None:
+    def ask(self, job: LabJob) -> None:
         with self._wake:
             if job.supersedes and self._jobs and self._jobs[-1].supersedes == job.supersedes:
                 self._jobs.pop()
             self._jobs.append(job)
             self._wake.notify()
+
+    def do(self, work: Callable[[Lab], Any], **job: Any) -> None:
+        """Do something to the lab for the user, whose work is kept from then on."""
+        if self._autosave:
+            self._autosave.armed = True
+        self.ask(LabJob(lambda: work(self.lab), **job))
 
     def refresh(self) -> None:
         """Have it notice a changed attribute."""
@@ -175,7 +183,7 @@ class Worker:
     def _busy(self, doing: str) -> None:
         self.doing, self.busy_since = doing, min(self.busy_since, time.monotonic())
 
-    def _do(self, job: Job) -> None:
+    def _do(self, job: LabJob) -> None:
         self._busy(job.doing)
         self._is_cancelled, watcher = False, SWEEP_WATCHER.set(self._watch_sweep)
         try:

@@ -11,15 +11,15 @@ import msgspec
 import pygame
 
 from engine import Graph, InputError
-from game.actions.workspace import Workspace
 from game.boards.board import GLIDE
 from game.boards.raster import compile_raster
 from game.boards.tools import walk
 from game.dialogs.cost import ask_cost
+from game.panels.workspace import Workspace
 from game.state.autosave import Autosave
-from game.state.desk import Desk
 from game.state.storage import Preferences, write_preferences
-from game.state.worker import COMPILING, Job
+from game.state.window_state import WindowState
+from game.state.worker import COMPILING, LabJob
 from game.ui.input import TABS, Action, HeldKey, Pixel, key_name
 from game.ui.theme import load_theme
 from game.ui.widgets import TIP_DELAY, Ui
@@ -42,18 +42,18 @@ def favour_frames() -> None:
 
 
 class App:
-    def __init__(self, window: pygame.Window, preferences: Preferences) -> None:
-        self.window, self.running = window, True
-        self.ui = Ui(window.get_surface(), load_theme(preferences.theme), 1.0)
-        self.desk = Desk(self.ui.input, preferences, Autosave())
-        self.space = Workspace(self.ui, self.desk, record_window)
+    def __init__(self, display: pygame.Window, preferences: Preferences) -> None:
+        self.display, self.running = display, True
+        self.ui = Ui(display.get_surface(), load_theme(preferences.theme), 1.0)
+        self.window = WindowState(self.ui.input, preferences, Autosave())
+        self.space = Workspace(self.ui, self.window, record_window)
         self._kept_preferences = msgspec.structs.replace(preferences)
         self._is_ready = self._is_full = self._swallow_text = False
         self._drawn_at = self._active_at = -math.inf
         self._stale, self._held_key = True, HeldKey()
         self.refusal: InputError | None = None  # of what the command line named
-        self.desk.worker.ask(Job(compile_raster, doing=COMPILING))
-        self.desk.worker.start()
+        self.window.worker.ask(LabJob(compile_raster, doing=COMPILING))
+        self.window.worker.start()
 
     def run(self) -> None:
         try:
@@ -67,12 +67,12 @@ class App:
         self.refusal, self.running = error, False
 
     def close(self) -> None:
-        self.desk.worker.close()
-        write_preferences(self.desk.preferences)
+        self.window.worker.close()
+        write_preferences(self.window.preferences)
 
     def turn(self) -> None:
         """Answer what has happened, and draw if anything has changed."""
-        worker = self.desk.worker
+        worker = self.window.worker
         if worker.crash:
             raise worker.crash
         now = time.monotonic()
@@ -85,18 +85,18 @@ class App:
         with worker.held_back():
             is_drawn = self._catch_up()
         if is_drawn:
-            self.window.flip()
+            self.display.flip()
 
     def _catch_up(self) -> bool:
         """Take in the worker's news, and draw if anything has changed. Return whether it had."""
-        desk, worker = self.desk, self.desk.worker
+        window, worker = self.window, self.window.worker
         if worker.news.is_set():
             worker.news.clear()
             self._stale = True
-        self._is_ready = desk.take_frame()
+        self._is_ready = window.take_frame()
         while worker.replies:
             worker.replies.popleft()()
-            self._is_ready = desk.take_frame()
+            self._is_ready = window.take_frame()
         if is_due := self._stale or self._is_moving():
             self._draw()
         return is_due
@@ -107,51 +107,62 @@ class App:
             time.sleep(rest)
         else:  # nothing was drawn, or the drawing was slow
             is_awake = time.monotonic() - self._active_at < 2 or self._is_moving()
-            self.desk.worker.news.wait(0.004 if is_awake else _FRAME)
+            self.window.worker.news.wait(0.004 if is_awake else _FRAME)
 
     def _is_moving(self) -> bool:
         """Whether the picture changes with time alone."""
-        desk, now = self.desk, time.monotonic()
+        window, now = self.window, time.monotonic()
         rested_at = self.ui.input.rested_at
-        due = [rested_at + 0.2, rested_at + TIP_DELAY, desk.notice.until if desk.notice else 0]
+        due = [
+            rested_at + 0.2,
+            rested_at + TIP_DELAY,
+            window.messages.notice.until if window.messages.notice else 0,
+        ]
         is_waiting = (
-            desk.background.running or now - desk.worker.busy_since > 0.1 or not self._is_ready
+            window.background.running or now - window.worker.busy_since > 0.1 or not self._is_ready
         )
         return (
-            desk.redraw
-            or self._drawn_at < desk.stepped_at + GLIDE
+            window.screen.redraw
+            or self._drawn_at < window.stepped_at + GLIDE
             or any(self._drawn_at < moment < now for moment in due)
             or bool(is_waiting and now - self._drawn_at > 0.08)
         )
 
     def _draw_at_once(self) -> None:
         """The next event may be meant for what the last one opened."""
-        with self.desk.worker.held_back():
+        with self.window.worker.held_back():
             self._draw()
         self._stale = True  # it is not on the screen yet
 
     def _draw(self) -> None:
-        ui, desk, window, preferences = self.ui, self.desk, self.window, self.desk.preferences
+        ui, window, display, preferences = (
+            self.ui,
+            self.window,
+            self.display,
+            self.window.preferences,
+        )
         self._drawn_at, self._stale = time.monotonic(), False
-        if desk.presenting != self._is_full:
-            self._is_full = desk.presenting
-            window.set_fullscreen(True) if desk.presenting else window.set_windowed()
-        if not desk.presenting:
-            preferences.size = window.size
+        if window.screen.presenting != self._is_full:
+            self._is_full = window.screen.presenting
+            display.set_fullscreen(True) if window.screen.presenting else display.set_windowed()
+        if not window.screen.presenting:
+            preferences.size = display.size
         if preferences != self._kept_preferences:
             self._kept_preferences = msgspec.structs.replace(preferences)
             write_preferences(preferences)
-        ui.surface, ui.theme = window.get_surface(), load_theme(preferences.theme)
+        ui.surface, ui.theme = display.get_surface(), load_theme(preferences.theme)
         text_scale = preferences.text_scale
-        if desk.presenting:  # larger, unless it is so large already
+        if window.screen.presenting:  # larger, unless it is so large already
             text_scale = max(text_scale, min(1.35 * text_scale, 1.5))
-        ui.scale = scale_for(window, text_scale)
+        ui.scale = scale_for(display, text_scale)
         if not self._is_ready:
-            draw_splash(ui, desk.notice.text if desk.notice else desk.worker.doing)
+            draw_splash(
+                ui, window.messages.notice.text if window.messages.notice else window.worker.doing
+            )
             return
         self.space.teacher.follow()
-        if window.title != (title := f"{_one_line(desk.frame.scenario.title)} - Wanderlab"):
-            window.title = title
+        if display.title != (title := f"{_one_line(window.frame.scenario.title)} - Wanderlab"):
+            display.title = title
         draw(self.space)
 
     def _handle(self, event: pygame.Event) -> None:
@@ -185,22 +196,22 @@ class App:
             case pygame.TEXTINPUT if input.entry and not self._swallow_text:
                 input.entry.type(event.text)
             case pygame.DROPFILE:
-                self.desk.close_dialog()
+                self.window.close_dialog()
                 self.space.opening.open(Path(event.file))
 
     def _pixel(self, position: Pixel) -> Pixel:
         """On a dense screen the pointer's coordinates are coarser than the pixels."""
-        density = self.ui.surface.width / self.window.size[0]
+        density = self.ui.surface.width / self.display.size[0]
         return round(position[0] * density), round(position[1] * density)
 
     def _repeats(self, key: str) -> bool:
         """Whether holding the key goes further. Holding a switch would only make it flicker."""
         if self.ui.input.entry and key in ("Backspace", "Del"):
             return True
-        return key in (_REPEATING_IN_A_DIALOG if self.desk.dialog else _REPEATING)
+        return key in (_REPEATING_IN_A_DIALOG if self.window.dialog else _REPEATING)
 
     def _press_key(self, key: str) -> None:
-        input, entry, dialog = self.ui.input, self.ui.input.entry, self.desk.dialog
+        input, entry, dialog = self.ui.input, self.ui.input.entry, self.window.dialog
         self._swallow_text = not entry  # the key that opens a field is not typed into it
         input.turning = None
         if input.edit(key) and key != "Enter":
@@ -217,26 +228,26 @@ class App:
         self._draw_at_once()
 
     def _action_for(self, key: str) -> Action | None:
-        desk, teacher, ui = self.desk, self.space.teacher, self.ui
-        if desk.question and key not in _KEYS_IN_A_QUESTION:
+        window, teacher, ui = self.window, self.space.teacher, self.ui
+        if window.question and key not in _KEYS_IN_A_QUESTION:
             return None
-        if key in _MOVES and (human := desk.frame.human):
-            return partial(walk, desk, human, _MOVES[key])
+        if key in _MOVES and (human := window.frame.human):
+            return partial(walk, window, human, _MOVES[key])
         if key[:-1] == "Alt+" and key[-1] in "123456789":
-            for toggle in desk.lane.toggles[int(key[-1]) - 1 :][:1]:
-                return partial(desk.show, toggle.name, not toggle.on)
+            for toggle in window.lane.toggles[int(key[-1]) - 1 :][:1]:
+                return partial(window.show, toggle.name, not toggle.on)
         if len(key) == 1 and key in "0123456789":
-            spot, slide = desk.spot, teacher.slide
+            spot, slide = window.spot, teacher.slide
             if (
                 spot
                 and spot.action is not None
-                and isinstance(graph := desk.boards[spot.lane].world, Graph)
+                and isinstance(graph := window.screen.boards[spot.lane].world, Graph)
             ):
-                return partial(ask_cost, desk, ui, graph, int(graph.edge_of[spot.action]), key)
+                return partial(ask_cost, window, ui, graph, int(graph.edge_of[spot.action]), key)
             if slide and 0 < int(key) <= len(slide.options):
                 return partial(teacher.guess, int(key) - 1)
-            if desk.tool == "mud" and int(key) > 1:
-                return partial(setattr, desk, "mud_cost", int(key))
+            if window.editor.tool == "mud" and int(key) > 1:
+                return partial(setattr, window.editor, "mud_cost", int(key))
         return self.space.commands.for_key(key)
 
 

@@ -10,11 +10,11 @@ import pygame
 from engine import InputError, Scenario
 from engine.doors.window import Lab, replacing
 from game.actions.saving import save_png
-from game.actions.workspace import Workspace
+from game.panels.workspace import Workspace
 from game.state.background import Work, later
-from game.state.desk import Desk
 from game.state.frame import make_frame
 from game.state.storage import Preferences
+from game.state.window_state import WindowState
 from game.ui.theme import load_theme
 from game.ui.widgets import Ui
 from game.window.screen import draw
@@ -34,15 +34,15 @@ def record(
     return _record(_studio(size, theme), scenario, clock, path)
 
 
-def record_window(window: Workspace, path: Path) -> Work:
+def record_window(shown: Workspace, path: Path) -> Work:
     """What the window shows now, with its theme, overlays and zoom."""
-    space, frame = _studio(SIZE, window.desk.preferences.theme), window.desk.frame
-    space.desk.worker.wanted = window.desk.worker.wanted._replace(spot=None)
-    space.desk.camera, space.desk.focus = copy(window.desk.camera), window.desk.focus
+    space, frame = _studio(SIZE, shown.window.preferences.theme), shown.window.frame
+    space.window.worker.wanted = shown.window.worker.wanted._replace(spot=None)
+    space.window.camera, space.window.focus = copy(shown.window.camera), shown.window.focus
     if path.suffix.casefold() != ".png":
         return _record(space, frame.scenario, frame.clock, path)
-    space.desk.frame = frame  # with its ghosts, which no replay would have
-    space.luck.adopt(window.luck)
+    space.window.frame = frame  # with its ghosts, which no replay would have
+    space.luck.adopt(shown.luck)
     draw(space)
     return later(save_png, space.ui.surface, path)
 
@@ -50,9 +50,9 @@ def record_window(window: Workspace, path: Path) -> Work:
 def _studio(size: tuple[int, int], theme: str) -> Workspace:
     scale = min(size[0] / _POINTS[0], size[1] / _POINTS[1])
     ui = Ui(pygame.Surface(size, depth=32), load_theme(theme), max(scale, 0.7))
-    desk = Desk(ui.input, Preferences())
-    desk.presenting = True
-    return Workspace(ui, desk, record_window)
+    window = WindowState(ui.input, Preferences())
+    window.screen.presenting = True
+    return Workspace(ui, window, record_window)
 
 
 def _record(space: Workspace, scenario: Scenario, clock: int, path: Path) -> Work:
@@ -66,7 +66,7 @@ def _record(space: Workspace, scenario: Scenario, clock: int, path: Path) -> Wor
         lab.race.aim(moment)
         while not lab.race.work(0.1):
             yield (index + lab.race.progress) / len(clocks)
-        space.desk.frame = make_frame(lab, space.desk.worker.wanted)
+        space.window.frame = make_frame(lab, space.window.worker.wanted)
         draw(space)
         images.append(_as_image(space.ui.surface))
         yield (index + 1) / len(clocks)

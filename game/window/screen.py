@@ -2,7 +2,6 @@
 
 from pygame import Rect
 
-from game.actions.workspace import Workspace
 from game.boards.tools import tools_for
 from game.panels import scoreboard
 from game.panels.caption import draw_caption
@@ -13,6 +12,7 @@ from game.panels.stage import Stage, draw_hover
 from game.panels.toolbox import draw_toolbox
 from game.panels.top_bar import draw_top_bar
 from game.panels.transport import draw_transport
+from game.panels.workspace import Workspace
 from game.ui.canvas import cut
 
 # In points. With less room than these, the side panel and the chart become pages of their own.
@@ -23,24 +23,29 @@ _BOTH_FROM = 320  # a caption and the controls of time
 
 
 def draw(space: Workspace) -> None:
-    ui, desk = space.ui, space.desk
+    ui, window = space.ui, space.window
     ui.begin()
-    desk.redraw = False
-    if desk.tool not in [tool.name for tool in tools_for(desk.lane.world)]:
-        desk.tool = "pointer"
+    window.screen.redraw = False
+    if window.editor.tool not in [tool.name for tool in tools_for(window.lane.world)]:
+        window.editor.tool = "pointer"
     room = ui.surface.get_rect()
-    desk.crowded_out = set()
-    is_wide, has_controls = room.width >= ui.px(_WIDE_FROM), not (desk.presenting or desk.question)
+    window.screen.crowded_out = set()
+    is_wide, has_controls = (
+        room.width >= ui.px(_WIDE_FROM),
+        not (window.screen.presenting or window.question),
+    )
     if room.width < ui.px(_SIDE_FROM):
-        desk.crowded_out.add("side")
-    if room.height < ui.px(_CHART_FROM - 100 * desk.presenting):
-        desk.crowded_out.add("chart")
-    page = desk.page if desk.page in desk.crowded_out else "boards"
-    absent = desk.crowded_out | desk.hidden_pages
+        window.screen.crowded_out.add("side")
+    if room.height < ui.px(_CHART_FROM - 100 * window.screen.presenting):
+        window.screen.crowded_out.add("chart")
+    page = window.screen.page if window.screen.page in window.screen.crowded_out else "boards"
+    absent = window.screen.crowded_out | window.screen.hidden_pages
 
-    if not desk.presenting:
+    if not window.screen.presenting:
         draw_top_bar(space, ui.take(room, "top", 46))
-    if "side" not in absent and (has_controls or (desk.presenting and space.teacher.needs_side)):
+    if "side" not in absent and (
+        has_controls or (window.screen.presenting and space.teacher.needs_side)
+    ):
         draw_side(space, ui.take(room, "right", _SIDE if is_wide else _NARROW_SIDE))
     if has_controls and not (space.teacher.lesson and room.height < ui.px(_BOTH_FROM)):
         draw_transport(space, ui.take(room, "bottom", 44))
@@ -53,28 +58,32 @@ def draw(space: Workspace) -> None:
         if has_controls:
             draw_toolbox(space, ui.take(room, "left", 62 if room.height >= ui.px(410) else 42))
         ui.fill(room, ui.theme.backdrop)
-        _draw_middle(space, ui.inset(room, 10, 8), "chart" not in absent and not desk.question)
+        _draw_middle(space, ui.inset(room, 10, 8), "chart" not in absent and not window.question)
     if page != "boards":
-        desk.boards, desk.spot = [], None
+        window.screen.boards, window.spot = [], None
         draw_message(space, ui.inset(room, 6), hints=False)
 
-    while desk.after_drawing:
-        desk.after_drawing.pop()()
-    if desk.dialog:
-        desk.dialog(ui)
+    while window.screen.after_drawing:
+        window.screen.after_drawing.pop()()
+    if window.dialog:
+        window.dialog(ui)
     else:
-        draw_hover(ui, desk)
-    while desk.after_panels:
-        desk.after_panels.pop()()
+        draw_hover(ui, window)
+    while window.screen.after_panels:
+        window.screen.after_panels.pop()()
     ui.tooltip()
-    desk.worker.want(spot=None if desk.question else desk.spot)
+    window.worker.want(spot=None if window.question else window.spot)
 
 
 def _draw_middle(space: Workspace, room: Rect, with_chart: bool) -> None:
     teacher = space.teacher
     if teacher.lesson and teacher.slide:
         draw_caption(space, room, teacher.lesson, teacher.slide)
-    if teacher.lesson or space.desk.presenting or "chart" in space.desk.crowded_out:
+    if (
+        teacher.lesson
+        or space.window.screen.presenting
+        or "chart" in space.window.screen.crowded_out
+    ):
         over = room.copy()  # passing messages must not push the boards about
     else:
         draw_message(space, room, hints=True)
@@ -119,7 +128,7 @@ def _draw_results(space: Workspace, rect: Rect) -> None:
     """The chart, with the scoreboard under it or beside it if there is room."""
     ui = space.ui
     ui.box(rect, ui.theme.panel, 10, ui.theme.rule)
-    room, tall = ui.inset(rect, 12, 7), scoreboard.height(len(space.desk.frame.lanes))
+    room, tall = ui.inset(rect, 12, 7), scoreboard.height(len(space.window.frame.lanes))
     if room.height >= ui.px(tall + 120) and room.width < 2.2 * room.height + ui.px(100):
         scoreboard.draw_scoreboard(space, ui.take(room, "bottom", tall))
         ui.take(room, "bottom", 4)

@@ -33,20 +33,20 @@ class Driver:
     def __init__(self, world=None, agents=(), size=(1366, 850), **preferences):
         pygame.display.init()
         pygame.event.clear()
-        self.window = pygame.Window("Wanderlab", size, resizable=True)
-        self.app = App(self.window, Preferences(**preferences))
-        self.desk, self.space, self.ui = self.app.desk, self.app.space, self.app.ui
+        self.display = pygame.Window("Wanderlab", size, resizable=True)
+        self.app = App(self.display, Preferences(**preferences))
+        self.window, self.space, self.ui = self.app.window, self.app.space, self.app.ui
         self.space.opening.begin(world, agents, {}, self.app.give_up)
-        self.until(lambda: hasattr(self.desk, "frame"))
+        self.until(lambda: hasattr(self.window, "frame"))
         self.pause()
 
     @property
     def frame(self):
-        return self.desk.frame
+        return self.window.frame
 
     def close(self):
         self.app.close()
-        self.window.destroy()
+        self.display.destroy()
 
     def until(self, condition, seconds=240):
         """The limit only ends a test that would hang; the first call may have to compile."""
@@ -60,20 +60,20 @@ class Driver:
 
     def settle(self):
         """Until a paused lab has done and drawn all that was asked."""
-        worker = self.desk.worker
+        worker = self.window.worker
         self.until(
-            lambda: worker.idle and not worker.news.is_set() and not self.desk.background.running
+            lambda: worker.idle and not worker.news.is_set() and not self.window.background.running
         )
         self.app.turn()
 
     def pause(self):
-        self.until(lambda: not self.desk.worker.has_jobs)
-        if self.desk.worker.playing:
+        self.until(lambda: not self.window.worker.has_jobs)
+        if self.window.worker.playing:
             self.key("Space")
         self.settle()
 
     def run_to(self, clock):
-        self.desk.seek(clock)
+        self.window.playback.seek(clock)
         self.settle()
 
     def post(self, kind, **fields):
@@ -137,12 +137,12 @@ class Driver:
 
     def at(self, place, lane=0):
         """The pixel of a cell or a node."""
-        board = self.desk.boards[lane]
+        board = self.window.screen.boards[lane]
         return board.centre(board.world.state(place))
 
     def label(self, tail, head):
         """The pixel of an edge's cost."""
-        board = self.desk.boards[0]
+        board = self.window.screen.boards[0]
         graph = board.world
         edge = graph.edge_of[graph.action_between(graph.state(tail), graph.state(head))]
         return next(rect.center for rect, action in board.labels if graph.edge_of[action] == edge)

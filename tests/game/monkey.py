@@ -31,7 +31,7 @@ _TYPED = "0", "1", "7", "0.5", "25", "-1", "1e9", "nan", "é", "", "x y", "40"
 
 def pester(driver, folder, events, seed):
     """Post at least this many events. Every file that it may write or open is in `folder`."""
-    dice, desk, posted = random.Random(seed), driver.desk, 0
+    dice, window_state, posted = random.Random(seed), driver.window, 0
     for name, text in _FILES.items():
         (folder / name).write_text(text, "utf-8")
     (folder / "mine.py").write_bytes((ASSETS / "agents/my_agent.py").read_bytes())
@@ -73,15 +73,17 @@ def pester(driver, folder, events, seed):
         elif luck < 0.97:
             driver.post_key(dice.choice(keys))
         elif luck < 0.98:
-            driver.window.size = dice.choice(_SIZES)
+            driver.display.size = dice.choice(_SIZES)
         else:
             post(pygame.DROPFILE, file=str(folder / dice.choice(droppable)))
         driver.app.turn()
         if dice.random() < 0.3:  # let the lab catch up, or the monkey would only ever see one world
-            driver.until(lambda: not desk.worker.has_jobs)
-        if desk.worker.speed > 1e4 or driver.frame.clock > 2e5:  # keep replays and exports short
-            desk.set_speed(300)
-            desk.restart()
+            driver.until(lambda: not window_state.worker.has_jobs)
+        if (
+            window_state.worker.speed > 1e4 or driver.frame.clock > 2e5
+        ):  # keep replays and exports short
+            window_state.playback.set_speed(300)
+            driver.space.scenarios.restart()
     return posted
 
 

@@ -46,12 +46,12 @@ def test_a_branch_leaves_ghosts_and_a_saved_file_resumes_it(window, tmp_path):
     lab.choose_file("Ctrl+O", tmp_path / "mine.toml")
     lab.settle()
     assert (lab.frame.clock, checksums(lab)) == (5000, saved)
-    assert not lab.desk.notice.is_trouble
+    assert not lab.window.messages.notice.is_trouble
 
 
 def test_work_that_was_never_saved_is_offered_at_the_next_start(window):
     crashed = race_with_a_branch(window)
-    crashed.until(lambda: not crashed.desk.autosave.is_behind(crashed.desk.worker.lab))
+    crashed.until(lambda: not crashed.window.autosave.is_behind(crashed.window.worker.lab))
     lab = window()
     lab.click("offer")
     lab.settle()
@@ -81,7 +81,7 @@ def test_a_file_that_no_longer_replays_alike_says_so(window, tmp_path):
     path.write_text(path.read_text().replace("seed = 0", "seed = 1"))
     lab.drop(path)
     lab.settle()
-    assert "differ" in lab.desk.notice.text
+    assert "differ" in lab.window.messages.notice.text
 
 
 def test_a_bad_file_or_a_failed_save_gets_a_message_and_the_world_stays(window, tmp_path):
@@ -89,10 +89,10 @@ def test_a_bad_file_or_a_failed_save_gets_a_message_and_the_world_stays(window, 
     (tmp_path / "ragged.txt").write_text("S..\n.G\n")
     lab.drop(tmp_path / "ragged.txt")
     lab.settle()
-    assert "ragged.txt: line 2" in lab.desk.notice.text
+    assert "ragged.txt: line 2" in lab.window.messages.notice.text
     lab.choose_file("Ctrl+S", "nowhere/run.toml")
     lab.settle()
-    assert "cannot write" in lab.desk.notice.text
+    assert "cannot write" in lab.window.messages.notice.text
     assert lab.frame.scenario.name == "maze:3"
 
 
@@ -119,8 +119,8 @@ def test_it_asks_for_the_direction_the_start_and_the_target(window, tmp_path, at
         lab.settle()
         lab.drag(lab.at(node))
     lab.pause()
-    world = lab.desk.lane.world
-    assert (world.name(world.start), world.optimum, lab.desk.question) == ("Cove", 5, None)
+    world = lab.window.lane.world
+    assert (world.name(world.start), world.optimum, lab.window.question) == ("Cove", 5, None)
 
 
 def test_a_dropped_agent_races_and_its_fault_pauses_it_alone(window, tmp_path):
@@ -148,7 +148,7 @@ def test_a_scenario_runs_no_python_file_unasked(window, tmp_path):
     lab = window()
     lab.drop(tmp_path / "sly.toml")
     lab.settle()
-    assert lab.desk.dialog
+    assert lab.window.dialog
     lab.key("Enter")
     lab.pause()
     assert lab.frame.scenario.agents == ("sfw",) and not (tmp_path / "ran").exists()
@@ -169,7 +169,7 @@ def test_a_hundred_seeds_lay_their_mean_on_the_chart_and_all_exports_work(window
         lab.key("Enter")
         lab.settle()
     rows = list(csv.DictReader((tmp_path / "maze-2-episodes.csv").read_text().splitlines()))
-    assert [float(row["cost"]) for row in rows] == lab.desk.lane.trace.cost.tolist()
+    assert [float(row["cost"]) for row in rows] == lab.window.lane.trace.cost.tolist()
     assert "Failed, %" in (tmp_path / "maze-2-chart.svg").read_text("utf-8")
     for name, size in ("screenshot", (1366, 850)), ("slide", (1280, 720)):
         with Image.open(tmp_path / f"maze-2-{name}.png") as image:
@@ -179,7 +179,7 @@ def test_a_hundred_seeds_lay_their_mean_on_the_chart_and_all_exports_work(window
 
 def test_the_theme_the_scale_and_the_size_are_remembered(window):
     lab = window()
-    lab.window.size = 1200, 700
+    lab.display.size = 1200, 700
     lab.key("Ctrl+D", "Ctrl++")
     kept = read_preferences()
     assert (kept.theme, kept.text_scale, kept.size) == ("dark", 1.1, (1200, 700))
@@ -239,7 +239,7 @@ def test_work_opens_without_an_agent_whose_file_has_gone(window, tmp_path):
     lab = window("maze:2", [str(path), "ql"])
     lab.run_to(300)
     lab.drag(lab.at((5, 1)))
-    lab.desk.change(agent=2, set={"alpha": 0.5})
+    lab.window.editor.change(agent=2, set={"alpha": 0.5})
     lab.run_to(2000)
     lab.choose_file("Ctrl+S", tmp_path / "work.toml")
     lab.settle()
@@ -249,10 +249,10 @@ def test_work_opens_without_an_agent_whose_file_has_gone(window, tmp_path):
     lab.settle()
     lab.click("Run the code")
     lab.settle()
-    assert "cannot read it" in lab.desk.notice.text
+    assert "cannot read it" in lab.window.messages.notice.text
     lab.click("offer")
     lab.settle()
-    assert (checksums(lab), lab.frame.clock, lab.desk.notice) == (before[1:], 2000, None)
+    assert (checksums(lab), lab.frame.clock, lab.window.messages.notice) == (before[1:], 2000, None)
 
 
 def test_a_cancelled_import_leaves_the_old_graph_in_view(window, tmp_path):
@@ -261,7 +261,7 @@ def test_a_cancelled_import_leaves_the_old_graph_in_view(window, tmp_path):
     place = lab.at("13")
     lab.drop(tmp_path / "far.csv")
     lab.settle()
-    assert lab.desk.question.missing == "start"
+    assert lab.window.question.missing == "start"
     lab.key("Esc")
     lab.settle()
     assert lab.at("13") == place

@@ -45,7 +45,7 @@ def kept_things():
 
 
 def write_copies(lab):
-    lab.desk.do(lambda inner: lab.desk.autosave.keep(inner, now=True))
+    lab.window.worker.do(lambda inner: lab.window.autosave.keep(inner, now=True))
     lab.settle()
 
 
@@ -68,7 +68,7 @@ class User:
 
     def edit(self):
         lab, dice = self.lab, self.rng
-        lab.desk.focus = lane = dice.randrange(len(lab.frame.lanes))
+        lab.window.focus = lane = dice.randrange(len(lab.frame.lanes))
         world = lab.frame.lanes[lane].world
         # Half of the edits are of what an earlier one made.
         if not isinstance(world, Graph):
@@ -78,7 +78,7 @@ class User:
             lab.drag(lab.at(cell, lane))
             thing = "ground", "{},{}".format(*cell), 0 if is_wall else WALL
         elif (kind := dice.choice(["node", "edge", "cost", "cost"])) == "node":
-            before, board = things_in(lab.frame.scenario), lab.desk.boards[lane].rect
+            before, board = things_in(lab.frame.scenario), lab.window.screen.boards[lane].rect
             lab.key("N")
             lab.drag((board.x + 6, board.y + dice.randint(6, board.height - 6)))
             lab.settle()
@@ -90,10 +90,10 @@ class User:
             ends = world.names[world.tails[edge]], world.names[world.heads[edge]]
             if kind == "edge":
                 ends = world.names[-1], dice.choice(world.names[:5])
-            lab.desk.change(**{"connect" if kind == "edge" else "costs": [(*ends, cost)]})
+            lab.window.editor.change(**{"connect" if kind == "edge" else "costs": [(*ends, cost)]})
             thing = "edge", frozenset(ends), cost
         lab.settle()
-        assert thing in things_in(lab.frame.scenario), lab.desk.notice
+        assert thing in things_in(lab.frame.scenario), lab.window.messages.notice
         self.made[thing[:2]] = thing
 
     def edit_later(self):
@@ -108,12 +108,12 @@ class User:
         assert before <= things_in(self.lab.frame.scenario)
 
     def change_agent(self):
-        self.lab.desk.set_agent(1, self.rng.choice(["sfw", "ql", "entropy"]))
+        self.lab.space.scenarios.set_agent(1, self.rng.choice(["sfw", "ql", "entropy"]))
 
     def take_back(self):
         before, frame = things_in(self.lab.frame.scenario), self.lab.frame
         if frame.scheduled and frame.clock == frame.horizon and self.rng.random() < 0.3:
-            self.lab.desk.unschedule(self.rng.choice([*frame.scheduled]))
+            self.lab.window.editor.unschedule(self.rng.choice([*frame.scheduled]))
         else:
             self.lab.key(self.rng.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]))
         self.lab.settle()
@@ -178,9 +178,9 @@ def test_what_is_scheduled_outlasts_a_save_an_edit_and_a_restart(window, clock, 
     lab.drag(lab.at((2, 2))) if act == "paint" else lab.key("R")
     lab.settle()
     assert [*lab.frame.scheduled] == ["step 1001"]
-    assert lab.desk.lane.world.optimum == 10
+    assert lab.window.lane.world.optimum == 10
     lab.run_to(1500)
-    assert lab.desk.lane.world.optimum == 16
+    assert lab.window.lane.world.optimum == 16
 
 
 def test_a_change_that_is_scheduled_by_step_can_be_called_off(window):
@@ -188,7 +188,7 @@ def test_a_change_that_is_scheduled_by_step_can_be_called_off(window):
     lab.run_to(100)
     lab.click("drop step 1001")
     lab.run_to(1500)
-    assert lab.desk.lane.world.optimum == 10
+    assert lab.window.lane.world.optimum == 10
 
 
 def with_seven_walls(window):
@@ -209,7 +209,7 @@ def test_a_restart_in_the_past_keeps_the_edits(window):
     lab = with_seven_walls(window)
     lab.key("R")
     lab.settle()
-    assert (lab.frame.clock, walls(picture(lab.desk.lane.world))) == (0, 7)
+    assert (lab.frame.clock, walls(picture(lab.window.lane.world))) == (0, 7)
 
 
 def test_a_future_that_an_edit_drops_stays_in_recent_work(window):
@@ -236,7 +236,7 @@ def test_a_copy_that_failed_is_tried_again_at_the_quit(window):
     lab.drag(lab.at((2, 2)))
     lab.key(">")
     write_copies(lab)
-    assert "No copy" in lab.desk.notice.text
+    assert "No copy" in lab.window.messages.notice.text
     recent_folder().unlink()
     lab.app.close()
     assert walls(kept_things()) == 1
@@ -244,13 +244,13 @@ def test_a_copy_that_failed_is_tried_again_at_the_quit(window):
 
 def test_two_nodes_for_later_are_two_nodes(window):
     lab = window("graph")
-    board = lab.desk.boards[0].rect
+    board = lab.window.screen.boards[0].rect
     lab.key("C", "N")
     for y in 10, 60:
         lab.drag((board.x + 6, board.y + y))
         lab.settle()
     lab.run_to(3000)
-    assert lab.desk.lane.world.states == 16
+    assert lab.window.lane.world.states == 16
 
 
 @pytest.mark.parametrize("typed", ["trial.a", "trial.1", "trial.csv"])
@@ -312,5 +312,5 @@ def test_a_new_world_stays_paused_and_waits_for_a_person(window):
     for keys in ("P", "D"), ("Space", "D"), ("F2", "F1"):
         for key in keys:
             lab.key(key)
-            lab.until(lambda: not lab.desk.worker.has_jobs)
-        assert lab.frame.human and not lab.desk.worker.playing
+            lab.until(lambda: not lab.window.worker.has_jobs)
+        assert lab.frame.human and not lab.window.worker.playing

@@ -22,9 +22,9 @@ def scale_of(values, **kind):
 def test_the_cell_by_the_target_is_yellow_for_a_value_and_for_a_cost(window, tmp_path):
     (tmp_path / "row.txt").write_text("S.....G\n")
     lab = window("row.txt", ["ql:alpha=0.5", "planner", "oracle"])
-    lab.desk.show("Values", True)
+    lab.window.show("Values", True)
     lab.run_to(3000)
-    for lane, board in enumerate(lab.desk.boards):
+    for lane, board in enumerate(lab.window.screen.boards):
         (far_red, far_green, _), (red, green, blue) = (
             lab.ui.surface.get_at(np.add(lab.at(cell, lane), board.size * 0.44).astype(int))[:3]
             for cell in [(1, 1), (6, 1)]
@@ -40,7 +40,10 @@ def test_values_in_other_units_do_not_flatten_a_board(window):
     costs, first, second = (each["max Q"] for each in heat_scales(lab.frame.lanes))
     assert first is second
     assert costs.high < 0 < first.low
-    assert all(np.ptp(board._fills[board._fills >= HEAT]) > SHADES / 3 for board in lab.desk.boards)
+    assert all(
+        np.ptp(board._fills[board._fills >= HEAT]) > SHADES / 3
+        for board in lab.window.screen.boards
+    )
 
 
 def test_the_legend_puts_the_better_end_last_and_a_count_has_other_colours():
@@ -82,16 +85,16 @@ def test_a_person_sees_a_trap_that_restarts_once_fallen_into(window, tmp_path, t
         for key in keys:
             lab.key(key)
             lab.settle()
-        board = lab.desk.boards[0]
+        board = lab.window.screen.boards[0]
         return [board.is_shown(board.world.state(trap)) for trap in [(2, 2), (3, 1)]]
 
     assert shown_after("←") == [False, False]
     assert shown_after("→") == [True, False]
     assert shown_after("↑", "→", "→") == [True, True]
-    lab.desk.change(wall=[(4, 1)])
+    lab.window.editor.change(wall=[(4, 1)])
     lab.settle()
     assert shown_after() == [True, True]
-    lab.desk.change(clear=[(3, 1)])
+    lab.window.editor.change(clear=[(3, 1)])
     lab.settle()
     assert shown_after() == [True, True]
 
@@ -120,7 +123,7 @@ def distance(point, start, end):
 @pytest.mark.parametrize("size", [(1024, 640), (1366, 850), (1920, 1080), (2560, 1440)])
 def test_every_cost_is_on_its_own_edge_alone(window, size, text_scale):
     lab = window("graph", size=size, text_scale=text_scale)
-    board = lab.desk.boards[0]
+    board = lab.window.screen.boards[0]
     world, ends = board.world, board.points[np.column_stack([board.world.tails, board.world.heads])]
     for rect, action in board.labels:
         distances = [distance(np.array(rect.center), *pair) for pair in ends]
@@ -135,7 +138,7 @@ def test_every_cost_is_on_its_own_edge_alone(window, size, text_scale):
 def test_the_values_of_nodes_push_no_cost_off_a_small_board(window):
     lab = window("graph", ["sfw", "ql", "entropy", "qlm"])
     lab.run_to(300)
-    assert [len(board.labels) for board in lab.desk.boards] == [27] * 4
+    assert [len(board.labels) for board in lab.window.screen.boards] == [27] * 4
 
 
 def test_a_long_value_stays_inside_the_agents_disc(window):
@@ -144,7 +147,7 @@ def test_a_long_value_stays_inside_the_agents_disc(window):
     lab.pause()
     lab.run_to(lab.space.teacher.lesson.cue(3).ends)
     lab.until(lambda: not lab.app._is_moving())
-    board = lab.desk.boards[0]
+    board = lab.window.screen.boards[0]
     assert len(board._value_text(board.lane.state)) == 6
     radius = pygame.Vector2(board.size * 0.74 * 0.385, 0)  # just inside the rim
     edge = [radius.rotate(turn) + board.centre(board.lane.state) for turn in range(360)]

@@ -17,13 +17,13 @@ def test_a_question_waits_for_the_pause_and_moves_no_board(window, size, text_sc
     lab.run_to(cue.ends - 1)
     lab.key("2")
     assert (options(lab), teacher.guesses) == ([], {})
-    places = [board.rect for board in lab.desk.boards]
+    places = [board.rect for board in lab.window.screen.boards]
 
     lab.key(".")
     lab.settle()
     lab.key("3")
     assert (len(options(lab)), teacher.guesses) == (3, {5: 2})
-    assert [board.rect for board in lab.desk.boards] == places
+    assert [board.rect for board in lab.window.screen.boards] == places
 
 
 def test_going_back_a_slide_does_not_flash_its_question(window):

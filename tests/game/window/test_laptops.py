@@ -51,7 +51,7 @@ def test_a_held_key_repeats_but_a_stall_adds_nothing(window, clock):
     hold(lab, clock, "→", 0.2, 0.2, 0.05, 0.05, 5)
     assert lab.frame.clock == 1 + 5
     hold(lab, clock, "Ctrl+D", 0.4)
-    assert lab.desk.preferences.theme == "dark"
+    assert lab.window.preferences.theme == "dark"
     lab.key("Ctrl+O")
     lab.type("abcdef")
     hold(lab, clock, "Backspace", 0.4, 0.05)
@@ -97,9 +97,9 @@ def test_a_slow_scroll_goes_as_far_as_a_quick_one(window, clock, target):
         for whole, precise in events:  # of a slow one, pygame passes on only what ends a notch
             lab.post(pygame.MOUSEWHEEL, x=0, y=sign * whole, precise_y=sign * precise)
         lab.settle()
-        graph = lab.desk.lane.world
+        graph = lab.window.lane.world
         cost = graph.costs[graph.edge_of[graph.action_between(graph.state("1"), graph.state("2"))]]
-        return {"zoom": lab.desk.camera.zoom, "cost": cost, "list": lab.ui.scrolls.get("keys")}[
+        return {"zoom": lab.window.camera.zoom, "cost": cost, "list": lab.ui.scrolls.get("keys")}[
             target
         ]
 
@@ -158,12 +158,12 @@ def test_keys_work_the_file_browser(window, tmp_path):
     assert lab.zone("item 39.txt").rect.height == lab.ui.px(28)
     lab.key("Enter")
     lab.pause()
-    assert lab.desk.lane.world.width == 41
+    assert lab.window.lane.world.width == 41
     lab.key("Ctrl+O", "↓")
     lab.type("05.txt")
     lab.key("Enter")
     lab.pause()
-    assert lab.desk.lane.world.width == 7
+    assert lab.window.lane.world.width == 7
     lab.key("Ctrl+O", "Tab")
     assert lab.zone("item cliff")
 

@@ -19,8 +19,8 @@ def test_no_two_controls_overlap_and_every_board_has_room(window, world, size, t
         (a.name, b.name) for a, b in combinations(controls, 2) if a.rect.colliderect(b.rect)
     ]
     assert overlapping == []
-    assert len(lab.desk.boards) == 4
-    assert min(min(board.rect.size) for board in lab.desk.boards) >= 120
+    assert len(lab.window.screen.boards) == 4
+    assert min(min(board.rect.size) for board in lab.window.screen.boards) >= 120
 
 
 def test_every_command_has_a_key_and_only_the_arrows_have_two_commands(window):
@@ -37,7 +37,7 @@ def test_a_paused_and_untouched_window_draws_nothing(window, monkeypatch):
     monkeypatch.setattr("game.window.app.draw", pytest.fail)
     for _ in range(20):
         lab.app.turn()
-    assert lab.desk.worker.idle
+    assert lab.window.worker.idle
 
 
 def test_hovering_gives_the_numbers_of_a_cell(window):
@@ -45,7 +45,7 @@ def test_hovering_gives_the_numbers_of_a_cell(window):
     lab.run_to(2000)
     lab.point(lab.at((4, 3)))
     lab.settle()
-    q = lab.desk.worker.lab.race.lanes[0].run.agent.q[4 * 11 + 2]
+    q = lab.window.worker.lab.race.lanes[0].run.agent.q[4 * 11 + 2]
     assert q > 0
     assert dict(lab.frame.facts)["Q down"] == f"{q:.3g}"
 
@@ -55,12 +55,12 @@ def test_a_clicker_moves_through_a_lesson(window, name):
     lab = window(name)
     teacher = lab.space.teacher
     for index, slide in enumerate(teacher.lesson.slides):
-        lab.until(lambda: not lab.desk.worker.has_jobs)
+        lab.until(lambda: not lab.window.worker.has_jobs)
         cue = teacher.lesson.cue(index)
         if cue.ends is not None:
-            lab.desk.set_speed(float("inf"))
-            lab.desk.play(lab.frame.clock != cue.ends)
-            lab.until(lambda: not lab.desk.worker.playing)
+            lab.window.playback.set_speed(float("inf"))
+            lab.window.playback.play(lab.frame.clock != cue.ends)
+            lab.until(lambda: not lab.window.worker.playing)
             lab.settle()
             played = [lane.history.checksum for lane in lab.frame.lanes]
             assert played == [lane.history.checksum for lane in cue.last]
@@ -88,27 +88,27 @@ def test_a_monkey_raises_no_exception(window, tmp_path, monkeypatch):
 
 def test_what_a_click_opens_reaches_the_screen_with_no_further_event(window, monkeypatch):
     lab, shown = window(), []
-    real = lab.app.window
+    real = lab.app.display
 
     class Watched:
         def __getattr__(self, name):
             return getattr(real, name)
 
         def flip(self):
-            shown.append(bool(lab.desk.dialog))
+            shown.append(bool(lab.window.dialog))
 
-    monkeypatch.setattr(lab.app, "window", Watched())
+    monkeypatch.setattr(lab.app, "display", Watched())
     lab.click("add")
     assert shown == [True]
 
 
 def test_a_move_keeps_its_name_when_a_new_edge_renumbers_the_moves(window):
     lab = window("graph")
-    lab.desk.finish_episode()
+    lab.window.playback.finish_episode()
     lab.settle()
-    lab.desk.change(connect=[("2", "4", 1)])
+    lab.window.editor.change(connect=[("2", "4", 1)])
     lab.settle()
-    lane = lab.desk.lane
+    lane = lab.window.lane
     assert lane.stepped_in.action_name(lane.step.action) == "to 13"
 
 
@@ -133,7 +133,7 @@ def test_a_lesson_that_was_left_by_a_stray_key_is_offered_back(window):
 def test_work_begun_from_a_lesson_is_not_lost_by_going_back_to_it(window):
     lab = window("lesson:4")
     lab.key("Shift+L")
-    lab.desk.change(wall=[(3, 1)])
+    lab.window.editor.change(wall=[(3, 1)])
     lab.pause()
     edited = lab.frame.scenario
     lab.click("offer")

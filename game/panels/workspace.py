@@ -9,21 +9,24 @@ from game.actions.commands import Commands
 from game.actions.opening import Opening
 from game.actions.saving import Saving
 from game.state.background import Work
-from game.state.desk import Desk
 from game.state.luck import Luck
 from game.state.teacher import Teacher
+from game.state.window_state import WindowState
 from game.ui.canvas import BODY, Style
 from game.ui.widgets import Look, Ui
 
 
 class Workspace:
-    def __init__(self, ui: Ui, desk: Desk, record: Callable[["Workspace", Path], Work]) -> None:
-        self.ui, self.desk = ui, desk
-        self.luck = Luck(desk)
-        self.teacher = Teacher(desk, self.luck)
-        self.opening = Opening(ui, desk, self.teacher)
-        saving = Saving(ui, desk, self.luck, self.teacher, lambda path: record(self, path))
-        self.commands = Commands(ui, desk, self.luck, self.teacher, self.opening, saving)
+    def __init__(
+        self, ui: Ui, window: WindowState, record: Callable[["Workspace", Path], Work]
+    ) -> None:
+        self.ui, self.window = ui, window
+        self.luck = Luck(window)
+        self.teacher = Teacher(window, self.luck)
+        self.opening = Opening(ui, window, self.teacher)
+        self.scenarios = self.opening.scenarios
+        saving = Saving(ui, window, self.luck, self.teacher, lambda path: record(self, path))
+        self.commands = Commands(ui, window, self.luck, self.teacher, self.opening, saving)
 
     def button(
         self,

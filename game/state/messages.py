@@ -1,0 +1,35 @@
+"""What the window has to tell the user."""
+
+import math
+import time
+from typing import NamedTuple
+
+from game.ui.input import Action
+
+
+class Notice(NamedTuple):
+    text: str
+    is_trouble: bool = False
+    offer: tuple[str, Action] | None = None
+    until: float = math.inf
+
+
+class Messages:
+    notice: Notice | None = None  # a new one replaces the last
+
+    def take_offer(self) -> None:
+        notice, self.notice = self.notice, None
+        if notice and notice.offer:
+            notice.offer[1]()
+
+    def say(self, text: str, offer: tuple[str, Action] | None = None) -> None:
+        self.notice = Notice(text, False, offer, time.monotonic() + (30 if offer else 6))
+
+    def complain(self, text: str, offer: tuple[str, Action] | None = None) -> None:
+        self.notice = Notice(text, True, offer)
+
+    def refuse(self, text: str) -> None:
+        self.notice = Notice(text, True, None, time.monotonic() + 6)
+
+    def dismiss(self) -> None:
+        self.notice = None

@@ -1,0 +1,21 @@
+"""What the screen keeps from one drawing to the next."""
+
+from typing import Any, Literal
+
+from game.ui.input import Action
+
+Page = Literal["boards", "side", "chart"]
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.page: Page = "boards"  # in a window too small for all three
+        self.hidden_pages: set[Page] = set()
+        self.crowded_out: set[Page] = set()
+        self.folded: set[str] = set()
+        self.presenting = False
+
+        self.boards: list[Any] = []  # as they were last drawn
+        self.after_panels: list[Action] = []  # what is drawn over all else
+        self.after_drawing: list[Action] = []
+        self.redraw = False  # the last drawing asks for another
