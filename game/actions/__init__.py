@@ -1,1 +1,1 @@
-"""What the user can ask for: the table of commands, opening and saving."""
+"""What the user can ask for: the table of commands, opening, saving and other scenarios."""

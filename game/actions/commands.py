@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine import AGENTS
 from engine.doors.window import MAX_LANES, SEEDS, agent_file
@@ -148,32 +148,18 @@ class Commands:
     def pick_agent(self, index: int) -> None:
         window, lanes = self._window, self._window.frame.lanes
         present = lanes[index].spec if index < len(lanes) else None
-        items = [
-            Item(
-                kind.title,
-                partial(self._scenarios.set_agent, index, name),
-                name,
-                kind.summary,
-                bool(present and present.kind is kind),
-            )
+        choose = partial(self._scenarios.set_agent, index)
+
+        def item(label: str, spec: str, *details: Any) -> Item:
+            return Item(label, partial(choose, spec), *details)
+
+        items = [] if present else [item(f"Another {window.lane.title}", window.lane.spec.text())]
+        items += [
+            item(kind.title, name, name, kind.summary, bool(present and present.kind is kind))
             for name, kind in AGENTS.items()
             if name != "human" or not window.frame.human
         ]
-        if present is None:
-            items.insert(
-                0,
-                Item(
-                    f"Another {window.lane.title}",
-                    partial(self._scenarios.set_agent, index, window.lane.spec.text()),
-                ),
-            )
-        browse = partial(
-            Browser,
-            window,
-            self._ui,
-            "Open your own agent",
-            lambda path: self._scenarios.set_agent(index, str(path)),
-        )
+        browse = partial(Browser, window, self._ui, "Open your own agent", lambda p: choose(str(p)))
         items.append(Item("Your own…", browse, ".py", "A Python file with an agent of your own."))
         menu(window, self._ui, f"agent {index}" if present else "add", items)
 
@@ -181,9 +167,8 @@ class Commands:
         if text.strip().isdecimal() and len(text.strip()) <= 18:
             self._scenarios.restart(seed=int(text))
         else:
-            self._window.messages.complain(
-                f"A seed is a whole number from 0 up, and {text!r} is not."
-            )
+            trouble = f"A seed is a whole number from 0 up, and {text!r} is not."
+            self._window.messages.complain(trouble)
 
     def _type_seed(self) -> None:
         self._window.screen.hidden_pages.discard("side")
@@ -211,10 +196,8 @@ class Commands:
         preferences.theme = "dark" if preferences.theme == "light" else "light"
 
     def _present(self) -> None:
-        self._window.screen.presenting, self._window.screen.page = (
-            not self._window.screen.presenting,
-            "boards",
-        )
+        screen = self._window.screen
+        screen.presenting, screen.page = not screen.presenting, "boards"
 
     def _turn_to(self, page: Page) -> None:
         window = self._window
@@ -241,18 +224,13 @@ class Commands:
         show_keys(self._window, dict(sorted(rows.items(), key=lambda each: -len(each[1]))))
 
     def _escape(self) -> None:
-        window = self._window
+        window, jobs = self._window, self._window.background.running
         if window.worker.can_cancel:
             window.worker.cancel()
         elif window.question:
             window.ask_for(None)
-        elif (
-            window.messages.notice
-            or window.editor.later
-            or window.selected is not None
-            or window.background.running
-        ):
-            for job in window.background.running:
+        elif window.messages.notice or window.editor.later or window.selected is not None or jobs:
+            for job in jobs:
                 job.cancel()
             window.messages.notice = window.editor.later = window.selected = None
         else:

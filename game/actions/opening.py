@@ -53,19 +53,15 @@ class Opening:
         self.open(world or "maze", agents, refuse, **choices)
         # Something must be on the boards while a question about that file is asked.
         worker = self._window.worker
-        worker.ask(
-            LabJob(
-                lambda: worker.has_lab or is_lesson(world or ""),
-                lambda has: None if has else self._fall_back(),
-            )
-        )
+        worker.ask(LabJob(lambda: worker.has_lab or is_lesson(world or ""), self._fall_back))
         for path in [] if world else recent_work()[:1]:
             offer = "Reopen", partial(self.open, path)
             self._window.messages.say(f"Your last work was kept ({when_changed(path)}).", offer)
 
-    def _fall_back(self) -> None:
+    def _fall_back(self, has_world: bool) -> None:
         worker = self._window.worker
-        worker.ask(LabJob(lambda: worker.open(load("maze"))))
+        if not has_world:
+            worker.ask(LabJob(lambda: worker.open(load("maze"))))
 
     def open(
         self,
@@ -144,18 +140,15 @@ class Opening:
         if not (member := self.member):
             return
         if not (str(number).strip().isdecimal() and int(number) >= 1):
-            self._window.messages.complain(
-                f"Worlds are numbered from 1, and {number!r} is no such number."
-            )
+            trouble = f"Worlds are numbered from 1, and {number!r} is no such number."
+            self._window.messages.complain(trouble)
             return
         self.new_world(str(member._replace(number=int(number))))
 
     def roll(self) -> None:
         """Another world of this family, or another maze."""
-        member = (
-            self.member
-            or members("maze" if isinstance(self._window.lane.world, Maze) else "roads")[0]
-        )
+        is_maze = isinstance(self._window.lane.world, Maze)
+        member = self.member or members("maze" if is_maze else "roads")[0]
         others = [number for number in range(1, PAPER_MAZES + 1) if number != member.number]
         self.new_world(str(member._replace(number=random.choice(others))))
 
@@ -186,13 +179,8 @@ class Opening:
         if error.missing == "direction":
             text = f"{name} does not say whether its edges can be crossed both ways."
             both = Item("Both ways", partial(again, directed=False))
-            ask(
-                window,
-                "Which way do the edges go?",
-                text,
-                both,
-                Item("One way", partial(again, directed=True)),
-            )
+            one = Item("One way", partial(again, directed=True))
+            ask(window, "Which way do the edges go?", text, both, one)
             return
         world = error.world
 
@@ -201,13 +189,11 @@ class Opening:
             again(**({"start": place} if error.missing == "start" else {"targets": [place]}))
 
         def picture() -> Frame:
-            return make_frame(
-                Lab(Scenario(world, ("human",), title=name)), Wanted({"*": False, "Fog": False})
-            )
+            lab = Lab(Scenario(world, ("human",), title=name))
+            return make_frame(lab, Wanted({"*": False, "Fog": False}))
 
-        window.worker.ask(
-            LabJob(picture, lambda frame: window.ask_for(Question(error.missing, frame, take)))
-        )
+        job = LabJob(picture, lambda frame: window.ask_for(Question(error.missing, frame, take)))
+        window.worker.ask(job)
 
 
 def _title_of(name: str) -> str:

@@ -12,9 +12,8 @@ from engine import InputError, Maze, export_world, save
 from engine.doors.window import Curve, Lab, export_episodes, replacing, save_chart, save_lesson
 from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
-from game.state.background import Work, later
+from game.state.background import Work, in_one_go
 from game.state.luck import Luck
-from game.state.storage import file_stem
 from game.state.teacher import Teacher
 from game.state.window_state import WindowState
 from game.ui.widgets import Ui
@@ -65,33 +64,30 @@ class Saving:
     def _export(self, what: str, suffix: str, write: Callable[[Path], Work]) -> None:
         def start(path: Path) -> None:
             def begin() -> None:
-                self._window.background.start(
-                    f"Writing {path.name}", write(path), partial(self._done, path)
-                )
+                done = partial(self._done, path)
+                self._window.background.start(f"Writing {path.name}", write(path), done)
 
-            self._window.screen.after_drawing.append(
-                begin
-            )  # so that a screenshot has no dialog in it
+            self._window.screen.after_drawing.append(begin)  # or a screenshot would show the dialog
 
         self._ask(f"Export the {what.casefold()}", f"-{what.casefold()}{suffix}", start)
 
     def _ask(self, title: str, ending: str, write: Callable[[Path], None]) -> None:
-        name = file_stem(self._window.frame.scenario.title) + ending
+        name = _file_stem(self._window.frame.scenario.title) + ending
         Browser(self._window, self._ui, title, write, name)
 
     def _done(self, path: Path) -> None:
         self._window.messages.say(f"Wrote {path}")
 
-    # Each of these takes what it needs at once, and leaves the writing to a job.
+    # Each of these takes what it needs at once, and leaves the writing to a background job.
 
     def _episodes(self, path: Path) -> Work:
         return export_episodes(path, self._window.frame.scenario, self._window.frame.clock)
 
     def _world(self, path: Path) -> Work:
-        return later(export_world, self._window.lane.world.tidied(), path)
+        return in_one_go(export_world, self._window.lane.world.tidied(), path)
 
     def _screenshot(self, path: Path) -> Work:
-        return later(save_png, self._ui.surface.copy(), path)
+        return in_one_go(save_png, self._ui.surface.copy(), path)
 
     def _chart(self, path: Path) -> Work:
         frame, bands = self._window.frame, self._luck.bands
@@ -104,24 +100,19 @@ class Saving:
                 episodes = np.arange(1, len(band.mean) + 1)
                 curves.append(Curve("this seed", trace.episode, trace.cost, lane.index, ghost=True))
                 label += f", mean of {self._luck.seeds} seeds"
-                curves.append(
-                    Curve(
-                        label,
-                        episodes,
-                        band.mean,
-                        lane.index,
-                        band.low,
-                        band.high,
-                        failed=band.failed,
-                    )
-                )
+                mean = Curve(label, episodes, band.mean, lane.index, band.low, band.high)
+                curves.append(mean._replace(failed=band.failed))
             else:
-                curves.append(
-                    Curve(label, trace.episode, trace.cost, lane.index, failed=trace.failed)
-                )
+                own = Curve(label, trace.episode, trace.cost, lane.index, failed=trace.failed)
+                curves.append(own)
         optimum = [Curve("optimum", x.trace.episode, x.trace.optimum, x.index) for x in frame.lanes]
         marks = [(lane.index, float(episode)) for lane in frame.lanes for episode in lane.edited_in]
-        return later(save_chart, path, curves, optimum, marks, frame.scenario.title)
+        return in_one_go(save_chart, path, curves, optimum, marks, frame.scenario.title)
+
+
+def _file_stem(title: str) -> str:
+    spaced = "".join(letter if letter.isalnum() else " " for letter in title.replace("'", ""))
+    return "-".join(spaced.split()).casefold()[:40] or "wanderlab"
 
 
 def save_png(image: pygame.Surface, path: Path) -> None:

@@ -33,11 +33,8 @@ class Scenarios:
         def open_it() -> Scenario:
             scenario = make()
             if len(scenario.agents) > MAX_LANES:
-                worker.reply(
-                    partial(
-                        window.messages.complain, f"Only the first {MAX_LANES} agents are shown."
-                    )
-                )
+                trouble = f"Only the first {MAX_LANES} agents are shown."
+                worker.reply(partial(window.messages.complain, trouble))
                 scenario = scenario.with_agents(scenario.agents[:MAX_LANES])
             if scenario.reached and scenario.episodes == max(scenario.reached.episodes):
                 scenario = replace(scenario, episodes=None)  # where it was saved, not where to stop
@@ -84,9 +81,8 @@ class Scenarios:
                 reread(agent)
             lab.restart()
 
-        self._worker.do(
-            reload, then=lambda _: self._window.messages.say("Read the agents' files again.")
-        )
+        say = self._window.messages.say
+        self._worker.do(reload, then=lambda _: say("Read the agents' files again."))
 
     def undo(self) -> None:
         self._revisit(Lab.undo)

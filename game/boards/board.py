@@ -106,9 +106,8 @@ class Board(ABC, Generic[Layout]):
                 self.ui.scatter(icon("disc", max(round(width), 2), colour), dots)
                 continue
             cap = unit(points[1:] - points[:-1]) * width / 2  # so that corners are filled
-            draw_many(
-                self.ui.surface, points[:-1] - cap, points[1:], np.full(len(actions), width), colour
-            )
+            widths = np.full(len(actions), width)
+            draw_many(self.ui.surface, points[:-1] - cap, points[1:], widths, colour)
             across, down = cap[-1].tolist()
             head = pointer(round(width * 5), colour, math.degrees(math.atan2(down, across)))
             self.ui.stamp(head, points[-1].tolist())
@@ -121,17 +120,15 @@ class Board(ABC, Generic[Layout]):
         window, step = self.window, self.lane.step
         here = self.centre(self.lane.state)
         seconds = min(GLIDE, 1 / window.worker.speed) if window.worker.playing else GLIDE
-        share = (
-            (time.monotonic() - window.stepped_at) / seconds if seconds * _GLIDES_UP_TO >= 1 else 1
-        )
+        elapsed = time.monotonic() - window.stepped_at
+        share = elapsed / seconds if seconds * _GLIDES_UP_TO >= 1 else 1
         if step is None or share >= 1:
             return here
         eased = share * (2 - share)
         if step.next_state == step.state:  # a bump: out and back
             eased = 0.25 * (1 - abs(2 * share - 1))
-        x, y = pygame.Vector2(self.centre(step.state)).lerp(
-            self.centre(self.lane.stepped_in.heading[step.action]), eased
-        )
+        heading = self.centre(self.lane.stepped_in.heading[step.action])
+        x, y = pygame.Vector2(self.centre(step.state)).lerp(heading, eased)
         return x, y
 
     def draw_agent(self, size: float, shift: Point = (0, 0), text: str = "") -> None:
@@ -168,9 +165,8 @@ class Board(ABC, Generic[Layout]):
             except InputError:  # it names a node that is not there yet
                 continue
             centres = np.vstack([centres, *between])
-            self.ui.scatter(
-                icon("disc", size, mix(self.theme.panel, self.theme.accent, 0.15)), centres
-            )
+            dial = mix(self.theme.panel, self.theme.accent, 0.15)
+            self.ui.scatter(icon("disc", size, dial), centres)
             self.ui.scatter(icon("clock", size, self.theme.accent), centres)
 
     def write(self, text: str, centre: Point, face: Face, colour: Colour) -> None:

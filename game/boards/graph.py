@@ -27,7 +27,7 @@ from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom
 from game.boards.raster import draw_many
 from game.boards.symbols import node, pointer, symbol, tag, token
-from game.state.camera import Bounds, Camera
+from game.state.camera import Camera
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, Point
@@ -54,15 +54,15 @@ class GraphBoard(Board[Graph]):
     ) -> None:
         super().__init__(ui, window, lane, world, rect)
         camera = window.camera
-        self.bounds = _bounds(camera, world)
+        self.bounds = camera.bounds_of(world)
         room = rect.inflate([-2 * min(ui.px(40), min(rect.size) // 8)] * 2)
         stretch = _MOST_STRETCH if world.states <= _A_DIAGRAM else 1
         self.view = camera.view(room, self.bounds, ui.px(600) / camera.spacing, stretch=stretch)
         spacing = camera.spacing * self.view.scale * self.view.stretch**0.5
         self.size = min(max(0.42 * spacing, 2.0), ui.px(40))
         self.points = self.view.to_pixels(world.positions)
-        if window.editor.carried and window.editor.carried[0] < world.states:
-            self.points[window.editor.carried[0]] = self.view.to_pixels(window.editor.carried[1])
+        if (carried := window.editor.carried) and carried[0] < world.states:
+            self.points[carried[0]] = self.view.to_pixels(carried[1])
         self.labels: list[Label] = []
 
         x, y = self.points.T
@@ -72,9 +72,8 @@ class GraphBoard(Board[Graph]):
         exists = world.surface != REMOVED
         in_sight = world.live & (beyond[world.tails] & beyond[world.heads] == 0)
         if self.blind and self.hidden is not None:
-            in_sight &= ~self.hidden[world.tails] | (
-                ~self.hidden[world.heads] & (not world.directed)
-            )
+            is_seen_from_head = ~self.hidden[world.heads] & (not world.directed)
+            in_sight &= ~self.hidden[world.tails] | is_seen_from_head
             exists &= ~self.hidden
             exists[world.tails[in_sight]] = exists[world.heads[in_sight]] = True
         self.nodes, self.edges = np.flatnonzero(exists & (beyond == 0)), np.flatnonzero(in_sight)
@@ -131,18 +130,14 @@ class GraphBoard(Board[Graph]):
             self._draw_names(self.nodes[~is_short], fills[~is_short], room)
             self._draw_costs(starts, ends, room)
             self._draw_names(self.nodes[is_short], fills[is_short], room)
-        if self.window.editor.linking and self.window.editor.linking[0] < self.world.states:
-            state, tip = (
-                self.window.editor.linking[0],
-                self.view.to_pixels(self.window.editor.linking[1]).tolist(),
-            )
+        if (linking := self.window.editor.linking) and linking[0] < self.world.states:
+            state, tip = linking[0], self.view.to_pixels(linking[1]).tolist()
             self.ui.line(self.theme.accent, self.centre(state), tip, self.ui.px(2))
         self._draw_marks()
         self._draw_ends()
         self.draw_scheduled()
-        self.draw_agent(
-            self.size * 0.56, (self.size * -0.42, self.size * 0.42) if self.size >= 12 else (0, 0)
-        )
+        aside = self.size * 0.42 if self.size >= 12 else 0
+        self.draw_agent(self.size * 0.56, (-aside, aside))
 
     def _action_of(self, edge: int) -> int:
         return self.world.action_between(self.world.tails[edge], self.world.heads[edge]) or 0
@@ -167,9 +162,8 @@ class GraphBoard(Board[Graph]):
         world, flows = self.world, self.lane.all(Flow)
         by_edge = [np.bincount(world.edge_of, f.crossings, len(world.tails)) for f in flows]
         most = max([1.0, *(each.max(initial=0) for each in by_edge)])
-        widest = max(self.size * (0.24 if world.directed else 0.44), self.ui.px(5)) / math.sqrt(
-            len(flows) or 1
-        )
+        widest = max(self.size * (0.24 if world.directed else 0.44), self.ui.px(5))
+        widest /= math.sqrt(len(flows) or 1)
         for flow, crossings in zip(flows, by_edge, strict=True):
             widths = (crossings[self.edges] / most) ** 0.75 * widest
             used = widths >= 0.35
@@ -177,9 +171,8 @@ class GraphBoard(Board[Graph]):
             shift *= (1 if flow.predicted else -1) * (len(flows) > 1)
             predicted = mix(self.theme.muted, self.theme.floor, 0.25 * self.is_detailed)
             colour = predicted if flow.predicted else self.colour
-            draw_many(
-                self.ui.surface, starts[used] + shift, ends[used] + shift, widths[used], colour
-            )
+            tails, heads = starts[used] + shift, ends[used] + shift
+            draw_many(self.ui.surface, tails, heads, widths[used], colour)
 
     def _draw_arrowheads(self, starts: FloatGrid, ends: FloatGrid) -> None:
         world, size = self.world, self.size
@@ -211,13 +204,8 @@ class GraphBoard(Board[Graph]):
             for fill in np.unique(fills[fills != plain]).tolist():
                 dots, half = self.points[nodes[fills == fill]], np.array([self.size / 2, 0])
                 colour = theme.muted if fill == FLOOR else mix(colours[fill], theme.ink, 0.2)
-                draw_many(
-                    self.ui.surface,
-                    dots - half,
-                    dots + half - (1, 0),
-                    np.full(len(dots), self.size + 1),
-                    colour,
-                )
+                widths = np.full(len(dots), self.size + 1)
+                draw_many(self.ui.surface, dots - half, dots + half - (1, 0), widths, colour)
         else:
             for fill in np.unique(fills).tolist():
                 disc = node(size, colours[fill], theme.muted)
@@ -254,9 +242,8 @@ class GraphBoard(Board[Graph]):
             if heat and size >= ui.px(22) and not math.isnan(heat.values[state]):
                 words.append(number(heat.values[state], 2))
             if state in own:
-                words += [
-                    f"{k} {v}" for (k, at), v in self.lane.own_settings.items() if at == state
-                ]
+                settings = self.lane.own_settings.items()
+                words += [f"{key} {value}" for (key, at), value in settings if at == state]
             if words:
                 text, down = " · ".join(words), size / 2 + ui.px(9)
                 across = (size + ui.width(text, SMALL)) / 2 + ui.px(5)
@@ -326,28 +313,8 @@ class GraphBoard(Board[Graph]):
 
 def graph_aspect(camera: Camera, graph: Graph) -> float:
     """How much wider than high it looks best."""
-    _, _, width, height = _bounds(camera, graph)
+    _, _, width, height = camera.bounds_of(graph)
     return width / height * (1.25 if graph.states <= _A_DIAGRAM and width > height else 1)
-
-
-def _bounds(camera: Camera, graph: Graph) -> Bounds:
-    """As they were when it was first shown, so that moving a node does not move the view."""
-    if camera.bounds is None:
-        camera.bounds, camera.spacing = _survey(graph.positions[graph.surface != REMOVED])
-    return camera.bounds
-
-
-def _survey(positions: FloatGrid) -> tuple[Bounds, float]:
-    """The bounds of the nodes, and the usual distance from one to its nearest neighbour."""
-    low, extent = positions.min(0), np.ptp(positions, axis=0)
-    sample = positions[:: max(len(positions) // 48, 1)]
-    gaps = [np.hypot(*(positions - each).T) for each in sample]
-    nearest = [each[each > 0].min() for each in gaps if each.any()]
-    close, usual = np.percentile(nearest or [1.0], [10, 50]).tolist()
-    spacing = min(usual, max(3 * close, usual / 2))  # so that few nodes overlap
-    width, height = np.maximum(extent, 3 * spacing).tolist()
-    left, top = (low + (extent - (width, height)) / 2).tolist()
-    return (left, top, width, height), spacing
 
 
 def _degrees(vector: Sequence[float]) -> float:

@@ -17,11 +17,8 @@ from game.ui.input import Drag, Pixel, Press, Turn
 def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
     window, world, spot = board.window, board.world, board.spot_at(press.at)
     badges = [*((target, 1) for target in world.targets), (world.start, -1)]
-    pressed = (
-        s
-        for s, side in badges
-        if math.dist(board.badge_at(s, side), press.at) <= board.badge_size / 2
-    )
+    reach = board.badge_size / 2
+    pressed = (s for s, side in badges if math.dist(board.badge_at(s, side), press.at) <= reach)
     if drag := press_anywhere(board, press, next(pressed, None)):
         return drag
     if spot and spot.state is not None:
@@ -43,11 +40,8 @@ def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
 
 def turn_cost(window: WindowState, graph: Graph, edge: int, alike: bool) -> Turn:
     """It keeps its own count, since notches may come faster than frames show them."""
-    cost, edges, gesture = (
-        float(graph.costs[edge]),
-        edges_like(graph, edge, alike),
-        window.editor.gesture(),
-    )
+    cost, edges = float(graph.costs[edge]), edges_like(graph, edge, alike)
+    gesture = window.editor.gesture()
 
     def turn(notches: int) -> None:
         nonlocal cost
@@ -103,9 +97,8 @@ def _link(board: GraphBoard, state: int) -> Drag:
     def drop(at: Pixel) -> None:
         window.editor.linking, other = None, board.state_at(at)
         if other is not None and other != state:
-            window.editor.change(
-                connect=[(world.names[state], world.names[other], world.cost_unit)]
-            )
+            link = world.names[state], world.names[other], world.cost_unit
+            window.editor.change(connect=[link])
 
     return Drag(move, drop)
 

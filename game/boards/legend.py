@@ -61,9 +61,8 @@ class Legend:
             mud = palette(ui.theme)[MUD + 5]
             entries.append(Entry("mud, with its cost", partial(self._swatch, mud, False)))
         if window.editor.later:
-            entries.append(
-                Entry("to come", partial(self._stamp, icon("clock", ui.px(15), ui.theme.accent)))
-            )
+            clock = icon("clock", ui.px(15), ui.theme.accent)
+            entries.append(Entry("to come", partial(self._stamp, clock)))
         self._common, self._focus = entries, window.lane.index
         self._own = [
             [each for layer in lane.layers for each in self._entries(layer, lane.index)]
@@ -126,10 +125,8 @@ class Legend:
             case Marks():
                 yield Entry(layer.label, partial(self._stamp, mark_image(layer, ui.px(15), theme)))
             case Flow():
-                yield Entry(
-                    layer.label,
-                    partial(self._bar, [theme.muted] if layer.predicted else self._colours, 6),
-                )
+                colours = [theme.muted] if layer.predicted else self._colours
+                yield Entry(layer.label, partial(self._bar, colours, 6))
             case Chain() if layer.label == TRUE_ROUTE:
                 yield Entry(layer.label, self._dots)
             case Chain():

@@ -115,11 +115,8 @@ class MazeBoard(Board[Maze]):
             felt = np.zeros(world.states, np.bool_)
             felt[world.heading[self.lane.tried & (self._fenced() == 0)]] = True
             walls &= felt[cells]
-        np.copyto(
-            fills,
-            MUD + toll.view(np.uint8),
-            where=(toll > 1) & (fills < HEAT) & ~(unseen & self.blind),
-        )
+        is_muddy = (toll > 1) & (fills < HEAT) & ~(unseen & self.blind)
+        np.copyto(fills, MUD + toll.view(np.uint8), where=is_muddy)
         fills[walls], self._fills = SEEN_WALL, fills
         if self.size < _SYMBOLS_FROM and not self.blind:
             fills[world.surface[cells] == PIT] = FOGGED_WALL
@@ -208,9 +205,8 @@ class MazeBoard(Board[Maze]):
         levels = np.rint(np.sqrt(np.minimum(weights[cells, moves], 1)) * 4).astype(int)
         reach = 0.39 if self.size >= self.ui.px(46) else 0.23
         sizes = tuple(round(self.size * (0.64 - reach) * (level + 1) / 5) for level in range(5))
-        images = _arrows(sizes, self.theme)[
-            _hides_ink(self.theme)[self._fills[cells]], moves, levels
-        ]
+        inks = _hides_ink(self.theme)[self._fills[cells]]
+        images = _arrows(sizes, self.theme)[inks, moves, levels]
         centres = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)
         corners = np.floor(centres - (np.array(sizes)[levels, None] - 1) / 2).tolist()
         self.ui.surface.fblits(zip(images.tolist(), corners, strict=True))
@@ -251,9 +247,8 @@ class MazeBoard(Board[Maze]):
         size = max(self.size, self.ui.px(16))
         if self.shows_start and not self._agent_is_on_start():
             (x, y), share, shift = self.centre(self.world.start), 0.7, 0.0
-            if self._written_heat() or (
-                self.size >= _ARROWS_FROM and self.lane.all(Arrows)
-            ):  # make way for them
+            has_arrows = self.size >= _ARROWS_FROM and self.lane.all(Arrows)
+            if self._written_heat() or has_arrows:  # make way for them
                 share, shift = 0.42, 0.3 * size
             self.ui.stamp(symbol("start", round(size * share), self.theme), (x - shift, y - shift))
         targets = [target for target in self.world.targets if self.is_shown(target)]
@@ -306,10 +301,8 @@ def _fence_image(
         before, after = (((at + d) / size).astype(int).clip(0, cells - 1) for d in (-half, half))
         return before, after, before != after
 
-    (left, right, upright), (above, below, level) = (
-        along(pixels[0], shape[1]),
-        along(pixels[1], shape[0]),
-    )
+    left, right, upright = along(pixels[0], shape[1])
+    above, below, level = along(pixels[1], shape[0])
     east, south = (grid & EAST) > 0, (grid & SOUTH) > 0
     mask = np.zeros(pixels[::-1], np.uint8)
     mask[:, upright] = (east[above] | east[below])[:, left[upright]]

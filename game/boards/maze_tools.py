@@ -49,12 +49,8 @@ def _paint(board: MazeBoard, start: Pixel, part: str) -> Drag:
         if cell in done or not _is_inside(board, cell):
             return False
         state = world.state(cell)
-        return (
-            part != "clear"
-            or world.surface[state] != FREE
-            or world.toll[state] > 1
-            or bool(window.editor.later)
-        )
+        is_bare = world.surface[state] == FREE and world.toll[state] <= 1
+        return part != "clear" or not is_bare or bool(window.editor.later)
 
     def move(at: Pixel) -> None:
         nonlocal last
@@ -72,11 +68,8 @@ def _paint(board: MazeBoard, start: Pixel, part: str) -> Drag:
 
 def _build_fences(board: MazeBoard, start: Pixel) -> Drag:
     """A click builds or removes the nearest thin wall. A drag follows the grid lines."""
-    add, nearest, last = (
-        board.window.editor.stroke(),
-        _nearest_fence(board, start),
-        _corner_at(board, start),
-    )
+    add = board.window.editor.stroke()
+    nearest, last = _nearest_fence(board, start), _corner_at(board, start)
     part, has_moved = "join" if _stands(board, nearest) else "cut", False
 
     def make(fences: list[Fence]) -> None:

@@ -31,20 +31,20 @@ def window(
 
     preferences = read_preferences()
     try:
-        shell = open_window(preferences)
+        display = open_window(preferences)
     except NoWindowError as error:
         _check(world or "maze", agents or [], choices)
         typer.echo(f"wanderlab: {error}", err=True)
         raise typer.Exit(2) from None
-    scale = scale_for(shell, preferences.text_scale)
-    draw_splash(Canvas(shell.get_surface(), load_theme(preferences.theme), scale), "Starting")
-    shell.flip()
+    scale = scale_for(display, preferences.text_scale)
+    draw_splash(Canvas(display.get_surface(), load_theme(preferences.theme), scale), "Starting")
+    display.flip()
 
     from game.window.app import App, favour_frames
     from game.window.warm_up import compile_in_background
 
     favour_frames()
-    app = App(shell, preferences)
+    app = App(display, preferences)
     app.space.opening.begin(world, agents or [], choices, app.give_up)
     compiler = compile_in_background()
     try:

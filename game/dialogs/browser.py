@@ -112,13 +112,8 @@ class Browser:
             path = path.with_name(path.name + self._suffix)
         if self._is_saving and os.path.exists(path):  # noqa: PTH110
             replace = Item("Replace", partial(self._finish, path))
-            ask(
-                self._window,
-                "Replace the file?",
-                f"{path} exists already.",
-                replace,
-                Item("Back", self._show),
-            )
+            back = Item("Back", self._show)
+            ask(self._window, "Replace the file?", f"{path} exists already.", replace, back)
         else:
             self._finish(path)
 
@@ -136,23 +131,16 @@ class Browser:
             ui.take(bar, "right", 6)
         up = partial(self._enter, Browser.folder if self._place else Browser.folder.parent)
         tip = "Back to the files" if self._place else "The folder above"
-        ui.button(
-            "up",
-            ui.take(bar, "left", 32),
-            up,
-            icon="open" if self._place else "up",
-            look="filled",
-            tip=tip,
-        )
+        icon = "open" if self._place else "up"
+        ui.button("up", ui.take(bar, "left", 32), up, icon=icon, look="filled", tip=tip)
         ui.input.keys |= {key: partial(self._next_place, by) for key, by in TABS.items()}
         if self._cursor.index >= 0 or not self._entry.text:
             ui.input.keys["←"] = up
         where = self._trouble or self._place or str(Browser.folder)
         while ui.width(where, SMALL) > bar.width - ui.px(16) and len(where) > 2:
             where = "…" + where[2:]
-        ui.text(
-            where, ui.inset(bar, 8, 0), SMALL, ui.theme.bad if self._trouble else ui.theme.muted
-        )
+        ink = ui.theme.bad if self._trouble else ui.theme.muted
+        ui.text(where, ui.inset(bar, 8, 0), SMALL, ink)
 
         foot = ui.take(room, "bottom", 32)
         accept = partial(self._accept, self._entry.text) if self._entry.text.strip() else None

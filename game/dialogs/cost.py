@@ -50,29 +50,18 @@ def ask_cost(window: WindowState, ui: Ui, graph: Graph, edge: int, typed: str = 
         room = ui.inset(beside(ui, anchor, ui.px(250), ui.px(84 + 36 * (len(alike) > 1))), 12, 8)
         ui.text(f"Cost of {edge_name(graph, edge)}", ui.take(room, "top", 28), STRONG)
         row = ui.take(room, "top", 32)
-        ui.button(
-            "set", ui.take(row, "right", 96), set_one, "This edge", look="primary", tip="Enter"
-        )
+        place = ui.take(row, "right", 96)
+        ui.button("set", place, set_one, "This edge", look="primary", tip="Enter")
         ui.take(row, "right", 8)
         ui.field("cost", row, entry.text, set_one)
         if len(alike) > 1:
             ui.take(room, "top", 6)
-            label, action = (
-                f"All {len(alike)} edges that cost {number(old)}",
-                lambda: set_cost(alike),
-            )
-            ui.button(
-                "set alike",
-                ui.take(room, "top", 30),
-                action,
-                label,
-                look="filled",
-                tip="Shift+Enter",
-            )
+            label = f"All {len(alike)} edges that cost {number(old)}"
+            place, action = ui.take(room, "top", 30), lambda: set_cost(alike)
+            ui.button("set alike", place, action, label, look="filled", tip="Shift+Enter")
             ui.input.keys["Shift+Enter"] = action
 
-    entry = Entry(
-        "cost", typed or f"{old:.12g}", set_one, keep_on_leaving=False, selected=not typed
-    )
+    text = typed or f"{old:.12g}"
+    entry = Entry("cost", text, set_one, keep_on_leaving=False, selected=not typed)
     window.open_dialog(draw)
     ui.input.entry = entry

@@ -73,9 +73,8 @@ def sheet(ui: Ui, window: WindowState, title: str, width: float, height: float) 
     ui.box(box, ui.theme.panel, 12, ui.theme.rule)
     room = ui.inset(box, 18, 14)
     head = ui.take(room, "top", 32)
-    ui.button(
-        "close", ui.take(head, "right", 32), window.close_dialog, icon="close", tip="Close (Esc)"
-    )
+    corner = ui.take(head, "right", 32)
+    ui.button("close", corner, window.close_dialog, icon="close", tip="Close (Esc)")
     ui.text(title, head, TITLE)
     ui.take(room, "top", 8)
     return room
@@ -118,9 +117,8 @@ def ask(window: WindowState, title: str, text: str, *answers: Item) -> None:
 def beside(ui: Ui, anchor: Rect, width: int, height: int) -> Rect:
     """A panel under `anchor`, or wherever it fits."""
     whole = ui.inset(ui.surface.get_rect(), 4)
-    box = Rect(
-        anchor.x, anchor.bottom + ui.px(4), min(width, whole.width), min(height, whole.height)
-    )
+    size = min(width, whole.width), min(height, whole.height)
+    box = Rect((anchor.x, anchor.bottom + ui.px(4)), size)
     box.clamp_ip(whole)
     ui.zone("dialog", box, solid=True)
     ui.box(box, ui.theme.panel, 8, ui.theme.disabled)

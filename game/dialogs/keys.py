@@ -23,13 +23,8 @@ def show_keys(window: WindowState, groups: Mapping[str, Sequence[tuple[str, str]
     """`groups` hold labels and their keys."""
 
     def draw(ui: Ui) -> None:
-        room = sheet(
-            ui,
-            window,
-            "Keys",
-            3 * _COLUMN + 110,
-            76 + max(ui.content_height("keys") / ui.scale, 50),
-        )
+        height = 76 + max(ui.content_height("keys") / ui.scale, 50)
+        room = sheet(ui, window, "Keys", 3 * _COLUMN + 110, height)
         scroll_by_keys(ui, "keys")
         with ui.scrolling("keys", room) as page:
             count = max(page.width // ui.px(_COLUMN), 1)

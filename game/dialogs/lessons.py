@@ -15,17 +15,14 @@ def ask_lesson(window: WindowState, teacher: Teacher) -> None:
     cursor = Cursor("lessons")
 
     def draw(ui: Ui) -> None:
-        room = sheet(
-            ui, window, "Lessons", 680, 72 + max(ui.content_height("lessons") / ui.scale, 50)
-        )
+        tall = 72 + max(ui.content_height("lessons") / ui.scale, 50)
+        room = sheet(ui, window, "Lessons", 680, tall)
         cursor.listen(ui, len(lessons))
         with ui.scrolling("lessons", room) as column:
             for number, lesson in enumerate(lessons, 1):
                 height = ui.height(lesson.summary, column.width - ui.px(64), SMALL) + ui.px(36)
-                rect, begin = (
-                    cut(column, "top", height),
-                    closing(window, partial(teacher.begin, lesson)),
-                )
+                rect = cut(column, "top", height)
+                begin = closing(window, partial(teacher.begin, lesson))
                 ui.input.keys[str(number)] = begin
                 if is_reached := cursor.is_on(ui, number - 1, rect):
                     ui.input.keys["Enter"] = begin

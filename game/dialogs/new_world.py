@@ -42,9 +42,8 @@ def ask_new_world(window: WindowState, open_world: Callable[[str, Failed], objec
         buttons(ui, foot, [Item("Create", closing(window, create))])
         for label in *sides(), "Number":
             ui.text(label, cut(foot, "left", ui.width(label) + ui.px(6)), colour=ui.theme.muted)
-            ui.field(
-                label, ui.take(foot, "left", 56), typed[label], partial(typed.__setitem__, label)
-            )
+            keep = partial(typed.__setitem__, label)
+            ui.field(label, ui.take(foot, "left", 56), typed[label], keep)
             ui.take(foot, "left", 12)
         cursor.listen(ui, len(FAMILIES))
         with ui.scrolling("families", ui.inset(room, -8, 4), 8) as column:

@@ -32,20 +32,15 @@ def draw_caption(space: Workspace, room: Rect, lesson: Lesson, slide: Slide) -> 
     space.button("leave", ui.take(head, "right", 28))
     is_last = teacher.index == len(lesson.slides) - 1
     if is_last:
-        space.button(
-            "lessons",
-            cut(head, "right", ui.button_width("More lessons")),
-            "More lessons",
-            "primary",
-        )
+        place = cut(head, "right", ui.button_width("More lessons"))
+        space.button("lessons", place, "More lessons", "primary")
     else:
         space.button("next", ui.take(head, "right", 60), "Next", "primary", "")
     ui.take(head, "right", 4)
     space.button("previous", ui.take(head, "right", 28))
     if teacher.has_strayed:
-        space.button(
-            "again", cut(head, "right", ui.button_width("Return", "icon")), "Return", "chosen"
-        )
+        place = cut(head, "right", ui.button_width("Return", "icon"))
+        space.button("again", place, "Return", "chosen")
     else:
         space.button("again", ui.take(head, "right", 28))
     count, head = f"{teacher.index + 1} / {len(lesson.slides)}", ui.inset(head, 8, 0)
@@ -59,9 +54,8 @@ def draw_caption(space: Workspace, room: Rect, lesson: Lesson, slide: Slide) -> 
         if slide.task:
             ui.take(column, "top", 6)
             done = teacher.task_is_done
-            _draw_marked(
-                space, column, f"{'Done' if done else 'Your task'}: {slide.task.text}", done or None
-            )
+            text = f"{'Done' if done else 'Your task'}: {slide.task.text}"
+            _draw_marked(space, column, text, done or None)
     if ui.content_height(name) != length and ui.content_height(name) > ui.px(46):
         space.window.screen.redraw = True
 
@@ -71,13 +65,7 @@ def _draw_verdict(space: Workspace, column: Rect, lesson: Lesson) -> None:
     asked = lesson.slides[index]
     if index >= 0 and asked.answer is not None:
         guess, answer = space.teacher.guesses.get(index), asked.options[asked.answer]
-        lead = (
-            "The answer"
-            if guess is None
-            else "Right"
-            if guess == asked.answer
-            else "Not quite. The answer"
-        )
+        lead = {None: "The answer", asked.answer: "Right"}.get(guess, "Not quite. The answer")
         ui, verdict, words = space.ui, f"{lead}: {answer}", column.copy()
         style, gap = _style(ui), ui.px(12)
         width = ui.width(asked.question, style)
@@ -121,13 +109,8 @@ def _draw_question(space: Workspace, column: Rect, slide: Slide) -> None:
     for index, (option, place) in enumerate(zip(slide.options, places, strict=True)):
         theme, is_chosen = ui.theme, teacher.guesses.get(teacher.index) == index
         look: Look = "primary" if is_chosen else "filled"
-        ui.button(
-            f"option {index}",
-            place,
-            partial(teacher.guess, index),
-            look=look,
-            tip=f"Key {index + 1}",
-        )
+        guess = partial(teacher.guess, index)
+        ui.button(f"option {index}", place, guess, look=look, tip=f"Key {index + 1}")
         key = ui.inset(ui.take(place, "left", 2.1 * style.size), 0.4 * style.size)
         ui.box(key, theme.panel, 4)
         ui.text(str(index + 1), key, LABEL, theme.muted, "centre")

@@ -1,7 +1,7 @@
 """Cost per episode, with the true optimum, the edits, ghosts, and the bands over seeds."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ import pygame.gfxdraw
 from pygame import Rect
 
 from engine.compiled import FloatGrid, Floats
-from engine.doors.window import RECENT, SEEDS, Trace, number, short
+from engine.doors.window import RECENT, SEEDS, Trace, number
 from game.boards.raster import draw_many, draw_shares
+from game.panels.chart_axes import Axes, tick_label
 from game.panels.workspace import Workspace
 from game.state.frame import GhostView
 from game.ui.canvas import SMALL, STRONG, TINY, Point, cut
@@ -19,7 +20,6 @@ from game.ui.icons import icon
 from game.ui.theme import Colour, mix
 from game.ui.widgets import Look
 
-_LOG_FROM = 12  # the ratio of the dearest episode to the cheapest
 _FEWEST_EPISODES = 20
 _FAILED = "failed"
 _FAILURE_ROW = 11  # points
@@ -45,25 +45,32 @@ class Chart:
         self._ghosts = () if self._recent else self._frame.ghosts
         self._bands = [(lane, band) for lane, band in enumerate(space.luck.bands) if band]
         traces = [lane.trace for lane in self._frame.lanes] + [each.trace for each in self._ghosts]
-        self._set_episode_range(traces)
-        self._set_cost_range(traces)
+        means = [band.mean for _, band in self._bands]
+        costs = [part for trace in traces for part in (trace.least, trace.most, trace.optimum)]
+        optima = [lane.world.optimum for lane in self._frame.lanes]
+        if self._recent:
+            last = max(space.window.lane.history.episodes, _FEWEST_EPISODES)
+        else:
+            ends = [trace.episode[-1] for trace in traces if len(trace.episode)]
+            last = max([_FEWEST_EPISODES, *ends, *map(len, means)])
+        self._axes = Axes(self._ui, last, self._recent, np.concatenate([*costs, *means, optima]))
 
     def draw(self) -> None:
-        ui, room = self._ui, self._rect.copy()
+        ui, room, axes = self._ui, self._rect.copy(), self._axes
         self._draw_head(room)
         ui.take(room, "top", 8)
         foot = ui.take(room, "bottom", 18)
         failing = self._failing()
         tall = min(ui.px(_FAILURE_ROW) * len(failing) + ui.px(5), room.height // 3)
         strips = cut(room, "bottom", tall if failing else 0)
-        costs = list(self._cost_ticks(room.height))
-        labels = [*map(_tick, costs), _FAILED * bool(failing)]
+        costs = list(axes.cost_ticks(room.height))
+        labels = [*map(tick_label, costs), _FAILED * bool(failing)]
         cut(room, "left", max(ui.px(24), *(ui.width(each, TINY) for each in labels)) + ui.px(6))
         ui.take(room, "right", 10)
-        self._plot = room
+        axes.plot = room
         if min(room.size) < 8:
             return
-        self._draw_axes(costs, foot)
+        axes.draw(costs, foot)
         with ui.clipped(ui.inset(room, -8, -8)):
             self._draw_edits()
             self._draw_lines()
@@ -72,87 +79,29 @@ class Chart:
         if ui.zone("chart area", Rect(room.topleft, (room.width, room.height + strips.height))):
             self._space.window.screen.after_panels.append(self._draw_hover)
 
-    def _set_episode_range(self, traces: Sequence[Trace]) -> None:
-        last = max(
-            [_FEWEST_EPISODES, *(trace.episode[-1] for trace in traces if len(trace.episode))]
-        )
-        if self._recent:
-            newest = max(self._space.window.lane.history.episodes, _FEWEST_EPISODES)
-            self._first, self._last = float(max(newest - RECENT, 0)), float(newest)
-        else:
-            self._first, self._last = (
-                0.0,
-                _round_up(max([last, *(len(b.mean) for _, b in self._bands)])),
-            )
-
-    def _set_cost_range(self, traces: Sequence[Trace]) -> None:
-        parts = [part for trace in traces for part in (trace.least, trace.most, trace.optimum)]
-        parts += [band.mean for _, band in self._bands]
-        costs = np.concatenate([*parts, [lane.world.optimum for lane in self._frame.lanes]])
-        costs = costs[np.isfinite(costs) & (costs > 0)]
-        low, high = (costs.min(), costs.max()) if len(costs) else (1.0, 10.0)
-        self._logarithmic = bool(high > _LOG_FROM * low)
-        self._low = low / 1.35 if self._logarithmic else 0.0
-        self._high = _round_up(high * 1.05)
-
-    def _x(self, episodes: Floats | float) -> Floats:
-        pitch = self._plot.width / (self._last - self._first)
-        return np.asarray(episodes * pitch + (self._plot.x - self._first * pitch))
-
-    def _y(self, costs: Floats | float) -> Floats:
-        low, high, plot = self._low, self._high, self._plot
-        costs = np.minimum(np.maximum(costs, low), high)
-        if self._logarithmic:
-            costs, high = np.log(costs / low), math.log(high / low)
-        return np.asarray(plot.bottom - costs * (plot.height / high))
-
-    def _points(self, episodes: Floats, costs: Floats) -> FloatGrid:
-        shown = self._in_view(episodes)
-        return np.array([self._x(episodes[shown]), self._y(costs[shown])]).T
-
-    def _in_view(self, episodes: Floats) -> slice:
-        return slice(episodes.searchsorted(self._first), episodes.searchsorted(self._last, "right"))
-
-    def _cost_ticks(self, height: int) -> Iterator[float]:
-        most = min(max(height // self._ui.px(18), 2), 10)
-        if not self._logarithmic:
-            step = _round_up(self._high / most, (1, 2, 5, 10))
-            yield from (step * count for count in range(int(self._high / step + 1e-9) + 1))
-            return
-        decades = range(math.floor(math.log10(self._low)), math.ceil(math.log10(self._high)) + 1)
-        span = math.log10(self._high / self._low)
-        leads = (1, 2, 5) if span * 3 <= most else (1, 3) if span * 2 <= most else (1,)
-        for decade in decades[:: math.ceil(span / most)]:
-            ticks = (lead * 10.0**decade for lead in leads)
-            yield from (tick for tick in ticks if self._low <= tick <= self._high)
-
     def _draw_head(self, room: Rect) -> None:
         space, ui, luck = self._space, self._ui, self._space.luck
         row = ui.take(room, "top", 28)
         if not space.window.screen.presenting:
             buttons = {"luck": f"{SEEDS} seeds", "recent": "Latest"}
             for name, is_on in ("luck", luck.bands or luck.running), ("recent", self._recent):
-                place = ui.inset(
-                    cut(row, "right", ui.width(buttons[name], SMALL) + ui.px(16)), 0, 2
-                )
+                place = cut(row, "right", ui.width(buttons[name], SMALL) + ui.px(16))
                 look: Look = "chosen" if is_on else "filled"
-                space.button(name, place, buttons[name], look, style=SMALL)
+                space.button(name, ui.inset(place, 0, 2), buttons[name], look, style=SMALL)
                 ui.take(row, "right", 5)
         title = ui.first_fitting(["Cost per episode", "Cost"], row, STRONG)
         cut(row, "left", ui.text(title, row, STRONG) + ui.px(10))
-        keys = [("optimum", "dashes")] + [(f"mean of {luck.seeds} seeds, 95%", "band")] * bool(
-            self._bands
-        )
+        keys = [("optimum", "dashes")]
+        keys += [(f"mean of {luck.seeds} seeds, 95%", "band")] * bool(self._bands)
         keys += [("edit", "edit")] * any(lane.edited_in for lane in self._frame.lanes)
         keys += [("ghost", "ghost")] * bool(self._ghosts) + [(_FAILED, "cross")]
-        keys += [("log scale", "")] * self._logarithmic
+        keys += [("log scale", "")] * self._axes.logarithmic
         widths = [ui.width(label, TINY) + ui.px(30 if key else 10) for label, key in keys]
         if sum(widths) > row.width and room.height >= ui.px(130):  # on lines of their own
             places = ui.flow(room, widths, 17, 0)
         else:
-            places = [
-                cut(row, "left", width) for width in takewhile(lambda w: w <= row.width, widths)
-            ]
+            fitting = takewhile(lambda width: width <= row.width, widths)
+            places = [cut(row, "left", width) for width in fitting]
         for (label, key), place in zip(keys, places, strict=False):
             if key:
                 self._draw_key(key, ui.take(place, "left", 20))
@@ -171,50 +120,27 @@ class Chart:
             tall = ui.px(8 if key == "band" else 2)
             ui.fill((x, y - tall // 2, ui.px(15), tall), theme.disabled)
 
-    def _draw_axes(self, costs: Sequence[float], foot: Rect) -> None:
-        ui, plot, muted = self._ui, self._plot, self._ui.theme.muted
-        for cost, y in zip(costs, map(round, self._y(np.array(costs)).tolist()), strict=True):
-            ui.fill((plot.x, y, plot.width, 1), ui.theme.rule)
-            label = Rect(self._rect.x, y - ui.px(8), plot.x - self._rect.x - ui.px(5), ui.px(16))
-            ui.text(_tick(cost), label, TINY, muted, "right")
-        ui.fill((plot.x, plot.bottom, plot.width, 1), ui.theme.disabled)
-        foot.move_ip(0, ui.px(2))
-        name = ui.text("episode", foot, TINY, muted, "right")
-        write = "{:,.0f}".format if self._recent or self._last < 1e6 else short
-        spacing = max(ui.width(write(self._last), TINY) + ui.px(18), ui.px(56))
-        step = _round_up((self._last - self._first) / max(plot.width // spacing, 1), (1, 2, 5, 10))
-        for count in range(math.ceil(self._first / step), int(self._last / step) + 1):
-            text, x = write(count * step), round(float(self._x(count * step)))
-            label = Rect(x - spacing // 2, foot.y, spacing, foot.height)
-            ui.fill((x, plot.bottom, 1, ui.px(3)), ui.theme.disabled)
-            if x + ui.width(text, TINY) // 2 + ui.px(6) < foot.right - name:
-                ui.text(text, label, TINY, muted, "centre")
-
     def _draw_edits(self) -> None:
-        ui, plot = self._ui, self._plot
+        ui, axes, plot = self._ui, self._axes, self._axes.plot
         for lane in (lane for lane in self._frame.lanes if lane.edited_in):
             colour, episodes = ui.theme.lane(lane.index), np.array(lane.edited_in, np.float64)
-            episodes = episodes[(episodes >= self._first) & (episodes <= self._last + 1)]
-            xs = np.unique(self._x(episodes - 0.5).astype(int)) + 0.5
+            episodes = episodes[(episodes >= axes.first) & (episodes <= axes.last + 1)]
+            xs = np.unique(axes.x(episodes - 0.5).astype(int)) + 0.5
             tops, bottoms = (np.array([xs, np.full(len(xs), y)]).T for y in (plot.y, plot.bottom))
-            draw_many(
-                ui.surface, tops, bottoms, np.ones(len(xs)), mix(ui.theme.panel, colour, 0.45)
-            )
+            faint = mix(ui.theme.panel, colour, 0.45)
+            draw_many(ui.surface, tops, bottoms, np.ones(len(xs)), faint)
             ui.scatter(icon("arrow", ui.px(13), colour, 90), tops - (0, ui.px(2)))
 
     def _draw_lines(self) -> None:
         ui, theme, lanes = self._ui, self._ui.theme, self._frame.lanes
         for lane in lanes:
             if lane.history.width > 1 and not self._recent and not self._bands:
-                self._shade(
-                    lane.trace.episode,
-                    lane.trace.least,
-                    lane.trace.most,
-                    theme.lane(lane.index),
-                    36,
-                )
+                trace = lane.trace
+                self._shade(trace.episode, trace.least, trace.most, theme.lane(lane.index), 36)
         ghosts = [
-            _Curve(self._points(ghost.trace.episode, ghost.trace.cost), self._faint(ghost), 1.6)
+            _Curve(
+                self._axes.points(ghost.trace.episode, ghost.trace.cost), self._faint(ghost), 1.6
+            )
             for ghost in self._ghosts
         ]
         own = [self._curve(lane.trace, theme.lane(lane.index)) for lane in lanes]
@@ -222,7 +148,7 @@ class Chart:
         for index, band in self._bands:
             episodes = np.arange(1.0, len(band.mean) + 1)
             self._shade(episodes, band.low, band.high, theme.lane(index), 70)
-            means.append(_Curve(self._points(episodes, band.mean), theme.lane(index), 2.2))
+            means.append(_Curve(self._axes.points(episodes, band.mean), theme.lane(index), 2.2))
         # A calm curve would be lost behind a wild one, and hides little of it.
         self._stroke(ghosts + sorted(own, key=_wildness, reverse=True))
         for lane, curve in zip(lanes, own, strict=True):
@@ -240,17 +166,19 @@ class Chart:
         return mix(theme.panel, theme.muted if ghost.is_human else theme.lane(ghost.lane), 0.38)
 
     def _curve(self, trace: Trace, colour: Colour) -> _Curve:
-        ui, points = self._ui, self._points(trace.episode, trace.cost)
+        ui, points = self._ui, self._axes.points(trace.episode, trace.cost)
         if self._bands:
             return _Curve(points, mix(ui.theme.panel, colour, 0.45), 1.1)
-        return _Curve(points, colour, 1.1 if len(points) * ui.px(3) > self._plot.width else 1.7)
+        return _Curve(
+            points, colour, 1.1 if len(points) * ui.px(3) > self._axes.plot.width else 1.7
+        )
 
     def _draw_crosses(self, trace: Trace, curve: _Curve) -> None:
         """On every failure, or on none where they would bury the curve: its strip has them all."""
         ui, points = self._ui, curve.points
         if len(points) <= RECENT:
-            size = 8 if len(points) * ui.px(3) > self._plot.width else 12
-            failed = trace.failed[self._in_view(trace.episode)] > 0
+            size = 8 if len(points) * ui.px(3) > self._axes.plot.width else 12
+            failed = trace.failed[self._axes.in_view(trace.episode)] > 0
             ui.scatter(icon("close", ui.px(size), curve.colour, 0, 3.2), points[failed])
 
     def _draw_badges(self, curves: Sequence[_Curve]) -> None:
@@ -259,7 +187,7 @@ class Chart:
         placed: list[Point] = []
         ends = [(*c.points[-1].tolist(), lane) for lane, c in enumerate(curves) if len(c.points)]
         for x, y, lane in sorted(ends, reverse=True):
-            way = -1 if x > self._plot.x + len(curves) * size else 1
+            way = -1 if x > self._axes.plot.x + len(curves) * size else 1
             while any(math.dist((x, y), other) < size for other in placed):
                 x += way
             placed.append((x, y))
@@ -275,20 +203,20 @@ class Chart:
         return [
             _Failures(episodes[shown], failed[shown], shade)
             for episodes, failed, shade in curves
-            if np.count_nonzero(failed[shown := self._in_view(episodes)])
+            if np.count_nonzero(failed[shown := self._axes.in_view(episodes)])
         ]
 
     def _draw_failures(self, failing: Sequence[_Failures], room: Rect) -> None:
         """A strip for each curve, filled to the share of the episodes there that failed."""
-        ui, plot = self._ui, self._plot
+        ui, axes, plot = self._ui, self._axes, self._axes.plot
         cut(room, "top", min(ui.px(5), room.height // 4))
         label = Rect(room.x, room.y, plot.x - room.x - ui.px(5), room.height)
         ui.text(_FAILED, label, TINY, ui.theme.muted, "right")
         pitch = max(room.height // len(failing), 2)
         tall = pitch - max(pitch // 5, 1)
         for episodes, shares, colour in failing:
-            xs = self._x(episodes)
-            half = (xs[1] - xs[0] if len(xs) > 1 else plot.width / (self._last - self._first)) / 2
+            xs = axes.x(episodes)
+            half = (xs[1] - xs[0] if len(xs) > 1 else plot.width / (axes.last - axes.first)) / 2
             left, right = max(int(xs[0] - half), plot.x), min(int(xs[-1] + half), plot.right)
             strip = Rect(left, cut(room, "top", pitch).y, right - left, tall)
             ui.fill(strip, ui.theme.control)
@@ -296,11 +224,11 @@ class Chart:
 
     def _draw_optimum(self) -> None:
         """Each agent meets an edit in another episode, so where they differ it is the focus's."""
-        ui, lane = self._ui, self._space.window.lane
-        xs = np.arange(self._plot.x, self._plot.right - ui.px(5), ui.px(9), dtype=np.float64)
+        ui, lane, axes = self._ui, self._space.window.lane, self._axes
+        xs = np.arange(axes.plot.x, axes.plot.right - ui.px(5), ui.px(9), dtype=np.float64)
         known = np.append(lane.trace.optimum, lane.world.optimum)
-        optimum = known[np.searchsorted(self._x(lane.trace.episode + 0.5), xs)]
-        xs, ys = xs[np.isfinite(optimum)], self._y(optimum[np.isfinite(optimum)])
+        optimum = known[np.searchsorted(axes.x(lane.trace.episode + 0.5), xs)]
+        xs, ys = xs[np.isfinite(optimum)], axes.y(optimum[np.isfinite(optimum)])
         starts, widths = np.column_stack([xs, ys]), np.full(len(xs), 1.3 * ui.scale)
         draw_many(ui.surface, starts, starts + np.array([ui.px(4), 0]), widths, ui.theme.ink)
 
@@ -324,10 +252,7 @@ class Chart:
     def _shade(
         self, episodes: Floats, low: Floats, high: Floats, colour: Colour, alpha: int
     ) -> None:
-        lower, upper = (
-            self._points(episodes, np.nan_to_num(low)),
-            self._points(episodes, np.nan_to_num(high)),
-        )
+        lower, upper = (self._axes.points(episodes, np.nan_to_num(side)) for side in (low, high))
         if len(lower) > 1:
             at = np.arange(0, len(lower), len(lower) // 160 + 1)
             lower = np.column_stack([lower[at, 0], np.maximum.reduceat(lower[:, 1], at)])
@@ -336,23 +261,20 @@ class Chart:
             pygame.gfxdraw.filled_polygon(self._ui.surface, outline, (*colour, alpha))
 
     def _draw_hover(self) -> None:
-        ui, plot = self._ui, self._plot
+        ui, axes, plot = self._ui, self._axes, self._axes.plot
         share = (ui.input.pointer[0] - plot.x) / plot.width
-        episode, facts = max(round(self._first + share * (self._last - self._first)), 1), []
+        first, last = axes.first, axes.last
+        episode, facts = max(round(first + share * (last - first)), 1), []
         for lane in self._frame.lanes:
-            if (
-                len(lane.trace.episode)
-                and lane.trace.episode[0] - 1 - lane.history.width
-                < episode
-                <= lane.history.episodes
-            ):
+            charted, history = lane.trace.episode, lane.history
+            if len(charted) and charted[0] - 1 - history.width < episode <= history.episodes:
                 nearest = np.abs(lane.trace.episode - episode).argmin()
                 cost, failed = number(lane.trace.cost[nearest]), lane.trace.failed[nearest]
                 if failed:
                     cost += ", failed" if failed == 1 else f", {number(100 * failed, 2)}% failed"
                 facts.append((f"{lane.index + 1}  {lane.title}", cost))
         if facts:
-            ui.fill((round(float(self._x(episode))), plot.y, 1, plot.height), ui.theme.muted)
+            ui.fill((round(float(axes.x(episode))), plot.y, 1, plot.height), ui.theme.muted)
             ui.card(f"Episode {episode:,}", facts)
 
 
@@ -360,12 +282,3 @@ def _wildness(curve: _Curve) -> float:
     """How far it climbs and falls for each pixel that it advances."""
     xs, ys = curve.points[:, 0], curve.points[:, 1]
     return float(np.abs(ys[1:] - ys[:-1]).sum() / (xs[-1] - xs[0])) if len(xs) > 1 else 0.0
-
-
-def _round_up(value: float, leads: Sequence[float] = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)) -> float:
-    decade = 10.0 ** math.floor(math.log10(value))
-    return next(lead * decade for lead in leads if lead * decade >= value * (1 - 1e-9))
-
-
-def _tick(cost: float) -> str:
-    return short(cost) if 1000 <= cost < 1e15 else number(cost)

@@ -29,51 +29,36 @@ def draw_message(space: Workspace, room: Rect, *, hints: bool) -> None:
     ui, theme, message = space.ui, space.ui.theme, _message(space)
     if message.tone == "hint" and not hints:
         return
-    controls = ui.px(30) * bool(message.dismiss) + ui.px(190) * bool(
-        space.window.editor.later and message.tone == "later"
-    )
+    controls = ui.px(30) * bool(message.dismiss) + ui.px(190) * (message.tone == "later")
     controls += ui.button_width(message.offer[0]) + ui.px(8) if message.offer else 0
     lines = ui.lines(message.text, room.width - controls - ui.px(48))
-    lines = (
-        (*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :]))
-        if len(lines) > _MOST_LINES
-        else lines
-    )
+    if len(lines) > _MOST_LINES:
+        lines = *lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])
     rect = cut(room, "top" if hints else "bottom", ui.px(12) + ui.px(18) * len(lines))
     ui.take(room, "top", 4)
     if message.tone == "hint":
         for line in lines:
-            ui.text(
-                line, ui.take(rect, "top", 18).move(0, ui.px(6)), colour=theme.muted, align="centre"
-            )
+            row = ui.take(rect, "top", 18).move(0, ui.px(6))
+            ui.text(line, row, colour=theme.muted, align="centre")
         return
     tint = theme.bad if message.tone == "trouble" else theme.accent
     ui.box(rect, mix(theme.panel, tint, 0.13))
     if message.share is not None:
-        ui.box(
-            Rect(rect.topleft, (rect.width * message.share, rect.height)),
-            mix(theme.panel, tint, 0.28),
-        )
+        done = Rect(rect.topleft, (rect.width * message.share, rect.height))
+        ui.box(done, mix(theme.panel, tint, 0.28))
     row = Rect(rect.x, rect.y + ui.px(3), rect.width - ui.px(3), ui.px(24))
     if message.dismiss:
-        ui.button(
-            "dismiss", ui.take(row, "right", 26), message.dismiss, icon="close", tip="Dismiss (Esc)"
-        )
+        place = ui.take(row, "right", 26)
+        ui.button("dismiss", place, message.dismiss, icon="close", tip="Dismiss (Esc)")
         ui.take(row, "right", 4)
     if message.offer:
         label, action = message.offer
         ui.button("offer", cut(row, "right", ui.button_width(label)), action, label, look="primary")
     if message.tone == "later":
         _draw_episode_field(space, row)
-    icon = (
-        "warning" if message.tone == "trouble" else "check" if message.tone == "done" else "clock"
-    )
-    ui.icon(
-        "pointer" if space.window.question and icon == "clock" else icon,
-        ui.take(row, "left", 34).center,
-        tint,
-        16,
-    )
+    waiting = "pointer" if space.window.question else "clock"
+    icon = {"trouble": "warning", "done": "check"}.get(message.tone, waiting)
+    ui.icon(icon, ui.take(row, "left", 34).center, tint, 16)
     for number, line in enumerate(lines):
         ui.text(line, row.move(0, number * ui.px(18)))
 
@@ -93,17 +78,12 @@ def _draw_episode_field(space: Workspace, row: Rect) -> None:
 
 def _message(space: Workspace) -> Message:
     window, frame, now = space.window, space.window.frame, time.monotonic()
-    window.messages.notice = notice = (
-        window.messages.notice
-        if window.messages.notice and now < window.messages.notice.until
-        else None
-    )
+    notice = window.messages.expire(now)
     faulty = next((lane for lane in frame.lanes if lane.fault), None)
     if notice and (notice.is_trouble or not faulty) and not window.worker.can_cancel:
         offer = notice.offer and (notice.offer[0], window.messages.take_offer)
-        return Message(
-            notice.text, "trouble" if notice.is_trouble else "done", offer, window.messages.dismiss
-        )
+        tone = "trouble" if notice.is_trouble else "done"
+        return Message(notice.text, tone, offer, window.messages.dismiss)
     if now - window.worker.busy_since > PATIENCE:
         if window.worker.can_cancel:
             return Message(window.worker.doing, offer=("Cancel", window.worker.cancel))
@@ -120,12 +100,8 @@ def _message(space: Workspace) -> Message:
         text = f"{faulty.title} has stopped: {faulty.fault}"
         return Message(text, "trouble", ("Reload", space.scenarios.reload_agents))
     if window.editor.later:
-        return Message(
-            "The edits that you make now will happen later,",
-            "later",
-            None,
-            space.commands["later"].run,
-        )
+        text = "The edits that you make now will happen later,"
+        return Message(text, "later", dismiss=space.commands["later"].run)
     if any(math.isinf(lane.world.optimum) for lane in frame.lanes):
         return Message("No route leads from the start to a target. The run goes on.", "trouble")
     if frame.human and window.editor.tool == "pointer":

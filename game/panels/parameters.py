@@ -46,10 +46,8 @@ def _draw(
         except InputError as error:
             window.messages.complain(str(error))
 
-    words, tip = (
-        ui.take(row, "left", 86),
-        declared.help + ("" if declared.choices else f". From {declared.range}."),
-    )
+    words = ui.take(row, "left", 86)
+    tip = declared.help + ("" if declared.choices else f". From {declared.range}.")
     ui.zone(f"{label} name", words, tip=tip)
     ui.text(label, words, colour=ui.theme.ink if state is None else ui.theme.accent)
     if isinstance(value, str):
@@ -64,12 +62,10 @@ def _draw(
     )
     if declared.whole:
         for icon, by in ("plus", 1), ("minus", -1):
-            nudge = (
-                partial(set_to, value + by) if declared.low <= value + by <= declared.high else None
-            )
-            ui.button(
-                f"{label} {icon}", ui.inset(ui.take(row, "right", 20), 0, 4), nudge, icon=icon
-            )
+            is_allowed = declared.low <= value + by <= declared.high
+            nudge = partial(set_to, value + by) if is_allowed else None
+            place = ui.inset(ui.take(row, "right", 20), 0, 4)
+            ui.button(f"{label} {icon}", place, nudge, icon=icon)
 
     def begin() -> Callable[[float], None]:
         last, gesture = value, window.editor.gesture()
@@ -99,11 +95,9 @@ def _share_of(declared: Parameter, value: float) -> float:
     if not declared.logarithmic:
         return (value - declared.low) / ((declared.high - declared.low) or 1)
     floor = _log_floor(declared)
-    return (
-        0.03 + 0.97 * math.log(value / floor) / math.log(declared.high / floor)
-        if value >= floor
-        else 0
-    )
+    if value < floor:
+        return 0
+    return 0.03 + 0.97 * math.log(value / floor) / math.log(declared.high / floor)
 
 
 def _value_at(declared: Parameter, share: float) -> float:

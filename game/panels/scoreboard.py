@@ -65,15 +65,12 @@ def _cells(lane: LaneView, frame: Frame) -> dict[str, str]:
     recovered = "not yet" if recovery is None else f"{short(recovery)} ep."
     clock = frame.clock if frame.progress == 1 else history.clock + lane.steps
     score = history.waste_per_arrival(lane.world, clock)
+    per_arrival = _brief(score) if score < math.inf else "none yet"
     return {
         "Last": _brief(history.last_cost),
         "Route": _brief(history.greedy_cost),
         "Waste": _brief(history.waste) if history.waste or history.arrivals else "–",
-        "Per arrival": "stopped"
-        if lane.fault
-        else _brief(score)
-        if score < math.inf
-        else "none yet",
+        "Per arrival": "stopped" if lane.fault else per_arrival,
         "Recovery": "–" if lane.fault or lane.is_human else recovered,
     }
 

@@ -10,6 +10,7 @@ from game.panels.parameters import draw_parameters
 from game.panels.why import draw_why
 from game.panels.workspace import Workspace
 from game.ui.canvas import LABEL, SMALL, cut
+from game.ui.widgets import Look
 
 
 def draw_side(space: Workspace, rect: Rect) -> None:
@@ -21,15 +22,9 @@ def draw_side(space: Workspace, rect: Rect) -> None:
         if not window.screen.presenting or (slide and slide.task):
             agents = [(lane.spec, lane.own_settings) for lane in frame.lanes], frame.scenario.seed
             selected = None if window.selected is None else window.lane.world.place(window.selected)
-            looks = (
-                agents,
-                window.lane.index,
-                window.lane.toggles,
-                selected,
-                {*window.screen.folded},
-                window.screen.presenting,
-                {**window.editor.awaited},
-            )
+            layout = {*window.screen.folded}, window.screen.presenting
+            focused = window.lane.index, window.lane.toggles, selected
+            looks = agents, focused, layout, {**window.editor.awaited}
             ui.steady("agents", column, looks, partial(_draw_controls, space))
             _draw_scheduled(space, column)
         if _section(space, column, "why", "Why this move?"):
@@ -55,9 +50,8 @@ def _section(space: Workspace, column: Rect, name: str, title: str) -> bool:
         tip = "The seed of the agents' random choices. A new one starts them afresh. (Shift+S)"
         ui.field("seed", field, str(seed), space.commands.set_seed, tip)
         ui.text("seed", ui.take(row, "right", 36), SMALL, ui.theme.muted)
-    hovered = ui.zone(
-        f"{name} heading", row, click=lambda: folded.symmetric_difference_update({name})
-    )
+    fold = partial(folded.symmetric_difference_update, {name})
+    hovered = ui.zone(f"{name} heading", row, click=fold)
     ink = ui.theme.ink if hovered else ui.theme.muted
     ui.icon("step" if name in folded else "down", ui.take(row, "left", 10).center, ink, 13)
     ui.text(title.upper(), ui.inset(row, 6, 0), LABEL, ink)
@@ -72,13 +66,8 @@ def _draw_agents(space: Workspace, column: Rect) -> None:
         focus = partial(setattr, window, "focus", lane.index)
         if len(lanes) > 1:
             remove = partial(space.scenarios.set_agent, lane.index, None)
-            ui.button(
-                f"remove {lane.index}",
-                ui.take(row, "right", 26),
-                remove,
-                icon="close",
-                tip=space.commands["remove"].tip,
-            )
+            place, tip = ui.take(row, "right", 26), space.commands["remove"].tip
+            ui.button(f"remove {lane.index}", place, remove, icon="close", tip=tip)
             ui.badge(ui.take(row, "left", 20).center, lane.index)
             ui.take(row, "left", 6)
         if lane is not window.lane:
@@ -111,15 +100,8 @@ def _draw_toggles(space: Workspace, column: Rect) -> None:
     for number, (each, place) in enumerate(zip(toggles, places, strict=True), 1):
         tip = f"{'Hide' if each.on else 'Show'} it" + (f" (Alt+{number})" if number < 10 else "")
         switch = partial(window.show, each.name, not each.on)
-        ui.button(
-            f"show {each.name}",
-            place,
-            switch,
-            each.name,
-            look="primary" if each.on else "filled",
-            tip=tip,
-            style=SMALL,
-        )
+        look: Look = "primary" if each.on else "filled"
+        ui.button(f"show {each.name}", place, switch, each.name, look=look, tip=tip, style=SMALL)
 
 
 def _draw_scheduled(space: Workspace, column: Rect) -> None:

@@ -105,12 +105,8 @@ class Stage:
         if window.question:
             return
         is_race, is_tall = len(window.frame.lanes) > 1, rect.height > ui.px(_HEAD + 4)
-        ui.zone(
-            f"head {lane.index}",
-            rect,
-            click=partial(setattr, window, "focus", lane.index),
-            tip="" if lane.is_human else lane.told,
-        )
+        focus = partial(setattr, window, "focus", lane.index)
+        ui.zone(f"head {lane.index}", rect, click=focus, tip="" if lane.is_human else lane.told)
         row = ui.take(rect, "top", _HEAD - 3 * is_tall)
         if is_race:
             ui.badge(ui.take(row, "left", 18).center, lane.index)
@@ -122,23 +118,17 @@ class Stage:
             beside_status = ui.inset(second, 5, 0).inflate(-ui.width(lane.status, SMALL), 0)
             count = ui.first_fitting([count, episode], beside_status, SMALL)
             cut(second, "left", ui.text(count, second, SMALL, muted) + ui.px(10))
-            ui.text(
-                ui.first_fitting([lane.status, ""], second, SMALL), second, SMALL, muted, "right"
-            )
+            status = ui.first_fitting([lane.status, ""], second, SMALL)
+            ui.text(status, second, SMALL, muted, "right")
         elif row.width >= ui.px(300):
             width = max(ui.width(count, SMALL), ui.width(f"{episode} · step 000", SMALL))
             ui.text(count, cut(row, "right", width), SMALL, muted)
             ui.take(row, "right", 10)
-        ink = (
-            ui.theme.accent
-            if is_race and lane is window.lane and not window.screen.presenting
-            else None
-        )
+        is_lit = is_race and lane is window.lane and not window.screen.presenting
+        ink = ui.theme.accent if is_lit else None
         settings, telling = lane.settings, lane.telling
-        if (
-            telling
-            and ui.width(lane.title, STRONG) + ui.width(telling, SMALL) + ui.px(8) > row.width
-        ):
+        spare = row.width - ui.width(lane.title, STRONG) - ui.px(8)
+        if telling and ui.width(telling, SMALL) > spare:
             ui.text(telling, row, STRONG, ink)
             return
         title = ui.first_fitting([lane.title, lane.spec.kind.name, lane.title], row, STRONG)
@@ -158,18 +148,14 @@ class Stage:
             press = partial(press_on_graph, board)
             ui.box(rect, ui.theme.panel, 10, ui.theme.rule)
         window.screen.boards.append(board)
-        hovered = ui.zone(
-            f"board {lane.index}", rect, press=press, wheel=partial(_turn_wheel, board)
-        )
+        wheel = partial(_turn_wheel, board)
+        hovered = ui.zone(f"board {lane.index}", rect, press=press, wheel=wheel)
         with ui.clipped(rect):
             board.draw(self._scales[lane.index])
             spot = board.spot_at(ui.input.pointer) if hovered else None
-            if (
-                window.selected is not None
-                and window.selected < world.states
-                and board.is_shown(window.selected)
-            ):
-                board.outline(window.selected, ui.theme.accent)
+            selected = window.selected
+            if selected is not None and selected < world.states and board.is_shown(selected):
+                board.outline(selected, ui.theme.accent)
             if spot and spot.state is not None:
                 board.outline(spot.state, ui.theme.muted)
         if window.camera.zoom > 1 and lane.index == 0:

@@ -24,18 +24,11 @@ def _draw_all(space: Workspace, rect: Rect) -> None:
     for tool in tools:
         label = f"Mud {window.editor.mud_cost}" if tool.name == "mud" else tool.label
         tip = f"{tool.label} ({tool.key}). {hint(tool, window.lane.world)}"
-        _draw(
-            space,
-            f"{tool.name} tool",
-            cut(room, "top", height),
-            label,
-            tool.name == window.editor.tool,
-            tip,
-        )
+        is_chosen = tool.name == window.editor.tool
+        _draw(space, f"{tool.name} tool", cut(room, "top", height), label, is_chosen, tip)
     later = space.commands["later"]
-    _draw(
-        space, "later", cut(room, "bottom", height), "Later", bool(window.editor.later), later.tip
-    )
+    is_chosen = bool(window.editor.later)
+    _draw(space, "later", cut(room, "bottom", height), "Later", is_chosen, later.tip)
 
 
 def _draw(space: Workspace, name: str, rect: Rect, label: str, chosen: bool, tip: str) -> None:

@@ -36,24 +36,15 @@ def _draw(space: Workspace, rect: Rect) -> None:
 
     for page in "side", "chart":
         if page in window.screen.crowded_out or page in window.screen.hidden_pages:
-            space.button(
-                page,
-                ui.take(room, "right", 32),
-                look="chosen"
-                if window.screen.page == page and page in window.screen.crowded_out
-                else "plain",
-            )
+            is_shown = window.screen.page == page and page in window.screen.crowded_out
+            space.button(page, ui.take(room, "right", 32), look="chosen" if is_shown else "plain")
     if width < _ICONS_FROM:
         names = [*_FILES, *_OTHERS[0], *_OTHERS[1]]
         commands = [space.commands[name] for name in names]
 
         def open_menu() -> None:
-            menu(
-                window,
-                ui,
-                "menu",
-                [Item(each.label, each.action, each.keys[0]) for each in commands],
-            )
+            items = [Item(each.label, each.action, each.keys[0]) for each in commands]
+            menu(window, ui, "menu", items)
 
         ui.button("menu", ui.take(room, "right", 32), open_menu, icon="menu", tip="More")
     else:

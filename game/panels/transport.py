@@ -38,11 +38,9 @@ def _draw_controls(space: Workspace, is_wide: bool, room: Rect) -> None:
         space.window.playback.set_speed(SPEEDS[round(share * (len(SPEEDS) - 1))])
 
     share = bisect_left(SPEEDS, worker.speed) / (len(SPEEDS) - 1)
-    words = (
-        "flat out"
-        if worker.speed == FLAT_OUT
-        else f"{short(worker.speed)} step{'s' * (worker.speed > 1)}/s"
-    )
+    words = "flat out"
+    if worker.speed != FLAT_OUT:
+        words = f"{short(worker.speed)} step{'s' * (worker.speed > 1)}/s"
     slider = ui.take(room, "left", 104 if is_wide else 76)
     ui.slider("speed", slider, share, lambda: set_speed, tip=f"Speed: {words} ([ and ])")
     if is_wide:
@@ -56,14 +54,11 @@ def _draw_timeline(space: Workspace, room: Rect) -> None:
     widest = ui.width(f"step {max(frame.horizon, 9999):,}", SMALL) + ui.px(8)
     ui.text(f"step {frame.clock:,}", cut(room, "right", widest), SMALL, ui.theme.muted, "right")
     tip = "Drag to rewind. The marks are your changes."
-    track = ui.slider(
-        "timeline",
-        room,
-        frame.clock / horizon,
-        lambda: lambda share: window.playback.seek(round(share * frame.horizon)),
-        ui.theme.muted,
-        tip,
-    )
+
+    def seek(share: float) -> None:
+        window.playback.seek(round(share * frame.horizon))
+
+    track = ui.slider("timeline", room, frame.clock / horizon, lambda: seek, ui.theme.muted, tip)
     steps = frame.changed_at
     for x in {*(steps[steps <= frame.horizon] / horizon * track.width).astype(int).tolist()}:
         ui.fill((track.x + x - ui.px(1), track.y - ui.px(11), ui.px(2), ui.px(6)), ui.theme.bad)

@@ -23,17 +23,12 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
         ui.paragraph(f"It has stopped. {lane.fault}", column, SMALL, theme.bad)
         return
     if worker.playing and (worker.speed > _READABLE_UP_TO or worker.until_settled):
-        ui.paragraph(
-            "Too quick to follow. Pause with Space to see the last move.",
-            column,
-            SMALL,
-            theme.muted,
-        )
+        text = "Too quick to follow. Pause with Space to see the last move."
+        ui.paragraph(text, column, SMALL, theme.muted)
         return
     if step is None or explanation is None:
-        ui.paragraph(
-            "It has not just moved. Take a step to see its reasons.", column, SMALL, theme.muted
-        )
+        text = "It has not just moved. Take a step to see its reasons."
+        ui.paragraph(text, column, SMALL, theme.muted)
         return
     row = ui.take(column, "top", 24)
     if not lane.is_human:
@@ -50,21 +45,11 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
     if choices:
         _draw_choice_row(ui, ui.take(column, "top", 18), "move", "chance", explanation.value_name)
     for choice in sorted(choices[:_MOST_CHOICES]):
-        _draw_choice(
-            ui,
-            lane,
-            ui.take(column, "top", 20),
-            choice,
-            choice.action == step.action,
-            explanation.value_name,
-        )
+        row, is_taken = ui.take(column, "top", 20), choice.action == step.action
+        _draw_choice(ui, lane, row, choice, is_taken, explanation.value_name)
     if len(choices) > _MOST_CHOICES:
-        ui.text(
-            f"and {len(choices) - _MOST_CHOICES:,} more",
-            ui.take(column, "top", 20),
-            SMALL,
-            theme.muted,
-        )
+        text = f"and {len(choices) - _MOST_CHOICES:,} more"
+        ui.text(text, ui.take(column, "top", 20), SMALL, theme.muted)
     ui.take(column, "top", 6)
     for line in explanation.update:
         ui.paragraph(line, column, SMALL)
@@ -88,14 +73,11 @@ def _draw_choice(
 ) -> None:
     theme = ui.theme
     ink = theme.ink if taken else theme.muted
-    ui.text(
-        lane.stepped_in.action_name(choice.action), ui.take(row, "left", 84), Style(12, taken), ink
-    )
+    move = lane.stepped_in.action_name(choice.action)
+    ui.text(move, ui.take(row, "left", 84), Style(12, taken), ink)
     value = "" if math.isnan(choice.value) else number(choice.value)
     ui.text(value, ui.take(row, "right", 76 if value_name else 0), SMALL, ink, "right")
-    percent = (
-        f"{choice.chance * 100:.3g}%" if choice.chance >= 0.001 or not choice.chance else "<0.1%"
-    )
+    percent = "<0.1%" if 0 < choice.chance < 0.001 else f"{choice.chance * 100:.3g}%"
     ui.text(percent, ui.take(row, "right", 50), SMALL, ink, "right")
     bar = ui.inset(row, 0, 6)
     ui.box(bar, theme.control, 3)

@@ -12,8 +12,8 @@ from game.ui.input import Action
 Work = Generator[float, None, None]  # yields the share that is done
 
 
-def later(write: Callable[..., object], *arguments: object) -> Work:
-    """Work of one piece."""
+def in_one_go(write: Callable[..., object], *arguments: object) -> Work:
+    """Work that has no progress to tell of."""
     yield 0.0
     write(*arguments)
 

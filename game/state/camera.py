@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pygame import Rect
 
+from engine import Graph
 from engine.compiled import FloatGrid
+from engine.doors.window import REMOVED
 from game.ui.canvas import Point
 
 Bounds = tuple[float, float, float, float]  # left, top, width, height
@@ -31,10 +33,15 @@ class Camera:
     def __init__(self) -> None:
         self.zoom = 1.0  # 1 shows all
         self.centre = 0.5, 0.5  # as shares of the bounds
-        # Of a graph, fixed when it is first drawn so that dragging a node moves nothing else.
-        self.bounds: Bounds | None = None
+        self._bounds: Bounds | None = None
         self.spacing = 1.0  # between neighbouring nodes
         self.max_zoom = 1.0
+
+    def bounds_of(self, graph: Graph) -> Bounds:
+        """As they were when it was first shown, so that moving a node does not move the view."""
+        if self._bounds is None:
+            self._bounds, self.spacing = _survey(graph.positions[graph.surface != REMOVED])
+        return self._bounds
 
     def view(
         self, rect: Rect, bounds: Bounds, closest: float, *, whole: bool = False, stretch: float = 1
@@ -56,10 +63,8 @@ class Camera:
     def pan(self, across: float, down: float) -> None:
         """Move the middle of the board by shares of the bounds."""
         reach = 0.5 * (1 - 1 / self.zoom) + 0.25 * min(self.zoom - 1, 1) / self.zoom
-        x, y = (
-            min(max(at, 0.5 - reach), 0.5 + reach)
-            for at in (self.centre[0] + across, self.centre[1] + down)
-        )
+        wanted = self.centre[0] + across, self.centre[1] + down
+        x, y = (min(max(at, 0.5 - reach), 0.5 + reach) for at in wanted)
         self.centre = x, y
 
     def zoom_by(self, factor: float, about: Point | None = None) -> None:
@@ -67,3 +72,16 @@ class Camera:
         old, self.zoom = self.zoom, min(max(self.zoom * factor, 1.0), self.max_zoom)
         (x, y), pull = about or self.centre, 1 - old / self.zoom
         self.pan((x - self.centre[0]) * pull, (y - self.centre[1]) * pull)
+
+
+def _survey(positions: FloatGrid) -> tuple[Bounds, float]:
+    """The bounds of the nodes, and the usual distance from one to its nearest neighbour."""
+    low, extent = positions.min(0), np.ptp(positions, axis=0)
+    sample = positions[:: max(len(positions) // 48, 1)]
+    gaps = [np.hypot(*(positions - each).T) for each in sample]
+    nearest = [each[each > 0].min() for each in gaps if each.any()]
+    close, usual = np.percentile(nearest or [1.0], [10, 50]).tolist()
+    spacing = min(usual, max(3 * close, usual / 2))  # so that few nodes overlap
+    width, height = np.maximum(extent, 3 * spacing).tolist()
+    left, top = (low + (extent - (width, height)) / 2).tolist()
+    return (left, top, width, height), spacing

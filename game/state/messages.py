@@ -17,6 +17,12 @@ class Notice(NamedTuple):
 class Messages:
     notice: Notice | None = None  # a new one replaces the last
 
+    def expire(self, now: float) -> Notice | None:
+        """Drop the notice if its time is up. Return it if not."""
+        if self.notice and now >= self.notice.until:
+            self.notice = None
+        return self.notice
+
     def take_offer(self) -> None:
         notice, self.notice = self.notice, None
         if notice and notice.offer:

@@ -12,7 +12,6 @@ import msgspec
 import platformdirs
 import tomli
 
-MIN_SIZE = 1024, 640
 Side = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 
 
@@ -67,10 +66,3 @@ def new_work_file() -> Path:
 def last_look_file() -> Path:
     """For a run that was only watched, of which the latest is enough."""
     return recent_folder() / "last watched.toml"
-
-
-def file_stem(title: str) -> str:
-    words = "".join(
-        letter if letter.isalnum() else " " for letter in title.replace("'", "")
-    ).split()
-    return "-".join(words).casefold()[:40] or "wanderlab"

@@ -59,9 +59,8 @@ class Teacher:
         if self.lesson:
             back = partial(self.begin, self.lesson, self.index)
             if not self._window.messages.notice:
-                self._window.messages.say(
-                    f"You have left “{self.lesson.title}”.", ("Back to it", back)
-                )
+                text = f"You have left “{self.lesson.title}”."
+                self._window.messages.say(text, ("Back to it", back))
             self.lesson = self._cue = self._window.worker.watch = self._window.worker.stop_at = None
             self._window.worker.want(overlays={})
             self._window.screen.folded, self._window.screen.hidden_pages = set(), set()
@@ -70,9 +69,8 @@ class Teacher:
         cue, slide = self._cue, self.slide
         is_unasked = slide and slide.question and not (self.is_asking or self.has_strayed)
         if slides == 1 and is_unasked and cue and cue.ends:
-            self._window.playback.seek(
-                cue.ends
-            )  # or the next slide would answer a question that nobody saw
+            # Or the next slide would answer a question that nobody saw.
+            self._window.playback.seek(cue.ends)
         elif self.lesson and 0 <= self.index + slides < len(self.lesson.slides):
             self.go(self.index + slides)
 

@@ -54,13 +54,8 @@ class Ui(Canvas):
         input, clip = self.input, self.surface.get_clip()
         last = self._steady.get(name)
         is_hovered = last and self.hovered and last.area.colliderect(self.hovered.rect)
-        key = (
-            looks,
-            (*room, *clip),
-            self.theme,
-            self.scale,
-            is_hovered and self.hovered and self.hovered.name,
-        )
+        under_pointer = is_hovered and self.hovered and self.hovered.name
+        key = looks, (*room, *clip), self.theme, self.scale, under_pointer
         if last and last.key == key and not input.entry and not (is_hovered and input.held):
             self.surface.blit(last.image, last.area)
             input.zones += last.zones
@@ -243,9 +238,8 @@ class Ui(Canvas):
         widths = [self.width(label, SMALL) + self.width(value, SMALL) for label, value in facts]
         width = max([self.width(title, STRONG), *(each + self.px(18) for each in widths)])
         facts = facts[: (self.surface.height - self.px(50)) // self.px(18)]
-        room = self._beside_pointer(
-            min(width, self.px(320)), self.px(20) + len(facts) * self.px(18)
-        )
+        height = self.px(20) + len(facts) * self.px(18)
+        room = self._beside_pointer(min(width, self.px(320)), height)
         self.text(title, self.take(room, "top", 20), STRONG)
         for label, value in facts:
             row = self.take(room, "top", 18)

@@ -20,12 +20,13 @@ from game.state.autosave import Autosave
 from game.state.storage import Preferences, write_preferences
 from game.state.window_state import WindowState
 from game.state.worker import COMPILING, LabJob
-from game.ui.input import TABS, Action, HeldKey, Pixel, key_name
+from game.ui.input import TABS, Action, Pixel
+from game.ui.keyboard import HeldKey, key_name
 from game.ui.theme import load_theme
 from game.ui.widgets import TIP_DELAY, Ui
 from game.window.display import draw_splash, scale_for
+from game.window.layout import draw
 from game.window.recording import record_window
-from game.window.screen import draw
 
 _FRAME = 1 / 60
 _KEYS_IN_A_QUESTION = "Esc", "+", "=", "-", "F", "Ctrl+O", "Ctrl+N", "?"
@@ -113,14 +114,9 @@ class App:
         """Whether the picture changes with time alone."""
         window, now = self.window, time.monotonic()
         rested_at = self.ui.input.rested_at
-        due = [
-            rested_at + 0.2,
-            rested_at + TIP_DELAY,
-            window.messages.notice.until if window.messages.notice else 0,
-        ]
-        is_waiting = (
-            window.background.running or now - window.worker.busy_since > 0.1 or not self._is_ready
-        )
+        notice, busy_for = window.messages.notice, now - window.worker.busy_since
+        due = [rested_at + 0.2, rested_at + TIP_DELAY, notice.until if notice else 0]
+        is_waiting = window.background.running or busy_for > 0.1 or not self._is_ready
         return (
             window.screen.redraw
             or self._drawn_at < window.stepped_at + GLIDE
@@ -135,12 +131,8 @@ class App:
         self._stale = True  # it is not on the screen yet
 
     def _draw(self) -> None:
-        ui, window, display, preferences = (
-            self.ui,
-            self.window,
-            self.display,
-            self.window.preferences,
-        )
+        ui, window, display = self.ui, self.window, self.display
+        preferences, notice = window.preferences, window.messages.notice
         self._drawn_at, self._stale = time.monotonic(), False
         if window.screen.presenting != self._is_full:
             self._is_full = window.screen.presenting
@@ -156,9 +148,7 @@ class App:
             text_scale = max(text_scale, min(1.35 * text_scale, 1.5))
         ui.scale = scale_for(display, text_scale)
         if not self._is_ready:
-            draw_splash(
-                ui, window.messages.notice.text if window.messages.notice else window.worker.doing
-            )
+            draw_splash(ui, notice.text if notice else window.worker.doing)
             return
         self.space.teacher.follow()
         if display.title != (title := f"{_one_line(window.frame.scenario.title)} - Wanderlab"):

@@ -7,10 +7,11 @@ from importlib import metadata
 import pygame
 from pygame import Rect
 
-from game.state.storage import MIN_SIZE, Preferences
+from game.state.storage import Preferences
 from game.ui.canvas import BODY, Canvas, Style
 from game.ui.icons import icon
 
+_MIN_SIZE = 1024, 640
 _COMFORTABLE = 1500, 900  # points; a larger window shows the same, larger
 _SMALLEST = 512, 320  # points that the layout needs
 _BARS = 8, 56  # points kept free on each side, for the frame, the title bar and a task bar
@@ -33,10 +34,8 @@ def open_window(preferences: Preferences) -> pygame.Window:
         pygame.display.init()
     except pygame.error as error:
         raise NoWindowError(f"cannot open a window: {error}") from None
-    if (
-        pygame.display.get_driver() in ("offscreen", "dummy")
-        and "SDL_VIDEODRIVER" not in os.environ
-    ):
+    is_unseen = pygame.display.get_driver() in ("offscreen", "dummy")
+    if is_unseen and "SDL_VIDEODRIVER" not in os.environ:
         raise NoWindowError("there is no display for a window; run, solve and record need none")
     window = _window_on_screen(preferences.size)
     window.set_icon(icon("logo", 64, (0, 114, 178), 0, 2.6))
@@ -45,7 +44,7 @@ def open_window(preferences: Preferences) -> pygame.Window:
 
 def _window_on_screen(size: tuple[int, int]) -> pygame.Window:
     """Of this size if there is room. Or else maximised, since only the system knows its bars."""
-    wanted, centred = Rect((0, 0), tuple(map(max, size, MIN_SIZE))), pygame.WINDOWPOS_CENTERED
+    wanted, centred = Rect((0, 0), tuple(map(max, size, _MIN_SIZE))), pygame.WINDOWPOS_CENTERED
     window = pygame.Window(
         "Wanderlab", wanted.size, centred, resizable=True, allow_high_dpi=True, hidden=True
     )
@@ -53,7 +52,7 @@ def _window_on_screen(size: tuple[int, int]) -> pygame.Window:
     middle = Rect(window.position, window.size).center
     sides = zip(middle, pygame.display.get_desktop_sizes()[0], _BARS, strict=True)
     width, height = (min(2 * half, whole) - 2 * bar for half, whole, bar in sides)
-    window.minimum_size = min(MIN_SIZE[0], width), min(MIN_SIZE[1], height)
+    window.minimum_size = min(_MIN_SIZE[0], width), min(_MIN_SIZE[1], height)
     window.size = min(wanted.width, width), min(wanted.height, height)
     window.position = centred
     window.show()

@@ -11,13 +11,13 @@ from engine import InputError, Scenario
 from engine.doors.window import Lab, replacing
 from game.actions.saving import save_png
 from game.panels.workspace import Workspace
-from game.state.background import Work, later
+from game.state.background import Work, in_one_go
 from game.state.frame import make_frame
 from game.state.storage import Preferences
 from game.state.window_state import WindowState
 from game.ui.theme import load_theme
 from game.ui.widgets import Ui
-from game.window.screen import draw
+from game.window.layout import draw
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -44,7 +44,7 @@ def record_window(shown: Workspace, path: Path) -> Work:
     space.window.frame = frame  # with its ghosts, which no replay would have
     space.luck.adopt(shown.luck)
     draw(space)
-    return later(save_png, space.ui.surface, path)
+    return in_one_go(save_png, space.ui.surface, path)
 
 
 def _studio(size: tuple[int, int], theme: str) -> Workspace:
@@ -94,11 +94,5 @@ def _save_gif(images: list["Image.Image"], path: Path) -> None:
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
     with replacing(path) as draft:
-        first.save(
-            draft,
-            "GIF",
-            save_all=True,
-            append_images=rest,
-            duration=durations if rest else 0,
-            loop=0,
-        )
+        duration = durations if rest else 0
+        first.save(draft, "GIF", save_all=True, append_images=rest, duration=duration, loop=0)

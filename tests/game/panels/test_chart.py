@@ -25,7 +25,7 @@ def charts(monkeypatch):
 
 def strip(lab, drawn):
     area = lab.zone("chart area").rect
-    top = drawn._plot.bottom + lab.ui.px(5)
+    top = drawn._axes.plot.bottom + lab.ui.px(5)
     return painted(lab, pygame.Rect(area.x, top, area.width + 1, area.bottom - top), 0)
 
 
@@ -37,8 +37,8 @@ def test_each_fall_of_the_random_walk_has_a_cross_and_a_bar(window, charts, monk
     lab.run_to(cue.ends)
     failed = cue.scenario.run(0).play(100)["outcome"] != engine.Outcome.TARGET
     assert failed.sum() > 85
-    middles = charts[-1]._x(np.arange(1, 101))
-    bars = strip(lab, charts[-1])[middles.astype(int) - 1 - charts[-1]._plot.x].any(1)
+    middles = charts[-1]._axes.x(np.arange(1, 101))
+    bars = strip(lab, charts[-1])[middles.astype(int) - 1 - charts[-1]._axes.plot.x].any(1)
     assert bars.tolist() == failed.tolist()
 
     scattered = []
@@ -56,8 +56,8 @@ def test_a_rare_failure_shows_among_any_number_of_episodes(window, charts, tmp_p
     assert 0 < len(falls) < episodes / 20
     lab = window(str(path), [agent])
     lab.run_to(int(log["clock"][-1]))
-    bars = np.flatnonzero(strip(lab, charts[-1]).any(1)) + charts[-1]._plot.x
-    apart = np.abs(np.subtract.outer(charts[-1]._x(falls), bars))
+    bars = np.flatnonzero(strip(lab, charts[-1]).any(1)) + charts[-1]._axes.plot.x
+    apart = np.abs(np.subtract.outer(charts[-1]._axes.x(falls), bars))
     assert apart.min(1).max() <= 2  # each fall has a bar
     assert apart.min(0).max() <= 3  # and each bar a fall
 
@@ -66,8 +66,8 @@ def test_a_rare_failure_shows_among_any_number_of_episodes(window, charts, tmp_p
 def test_four_equal_curves_all_show(window, charts, text_scale):
     lab = window("empty@4x4", ["oracle"] * 4, size=(1920, 1200), text_scale=text_scale)
     lab.run_to(6 * 18)
-    left, right = charts[-1]._x(np.array([2, 8])).astype(int).tolist()
-    plot = charts[-1]._plot
+    left, right = charts[-1]._axes.x(np.array([2, 8])).astype(int).tolist()
+    plot = charts[-1]._axes.plot
     stretch = pygame.Rect(left, plot.y, right - left, plot.height)
     shares = [painted(lab, stretch, lane).any(1).mean() for lane in range(4)]
     assert min(shares) > 0.3

@@ -10,7 +10,7 @@ from engine.lessons.file import bundled_lessons
 from engine.worlds.generators.families import FAMILIES
 from game.dialogs.browser import Browser
 from game.state.storage import Preferences
-from game.ui.input import key_name
+from game.ui.keyboard import key_name
 from game.window.display import open_window
 
 CTRL, SHIFT, ALT = pygame.KMOD_LCTRL, pygame.KMOD_LSHIFT, pygame.KMOD_LALT
@@ -21,7 +21,7 @@ def clock(monkeypatch):
     """The time of keys and the wheel, which passes only when the test says."""
     clock = SimpleNamespace(now=time.monotonic())
     clock.monotonic = lambda: clock.now
-    for module in "game.window.app", "game.ui.input":
+    for module in "game.window.app", "game.ui.input", "game.ui.keyboard":
         monkeypatch.setattr(f"{module}.time", clock)
     return clock
 

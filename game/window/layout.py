@@ -30,10 +30,8 @@ def draw(space: Workspace) -> None:
         window.editor.tool = "pointer"
     room = ui.surface.get_rect()
     window.screen.crowded_out = set()
-    is_wide, has_controls = (
-        room.width >= ui.px(_WIDE_FROM),
-        not (window.screen.presenting or window.question),
-    )
+    is_wide = room.width >= ui.px(_WIDE_FROM)
+    has_controls = not (window.screen.presenting or window.question)
     if room.width < ui.px(_SIDE_FROM):
         window.screen.crowded_out.add("side")
     if room.height < ui.px(_CHART_FROM - 100 * window.screen.presenting):
@@ -43,9 +41,8 @@ def draw(space: Workspace) -> None:
 
     if not window.screen.presenting:
         draw_top_bar(space, ui.take(room, "top", 46))
-    if "side" not in absent and (
-        has_controls or (window.screen.presenting and space.teacher.needs_side)
-    ):
+    wants_side = has_controls or (window.screen.presenting and space.teacher.needs_side)
+    if "side" not in absent and wants_side:
         draw_side(space, ui.take(room, "right", _SIDE if is_wide else _NARROW_SIDE))
     if has_controls and not (space.teacher.lesson and room.height < ui.px(_BOTH_FROM)):
         draw_transport(space, ui.take(room, "bottom", 44))
@@ -79,11 +76,8 @@ def _draw_middle(space: Workspace, room: Rect, with_chart: bool) -> None:
     teacher = space.teacher
     if teacher.lesson and teacher.slide:
         draw_caption(space, room, teacher.lesson, teacher.slide)
-    if (
-        teacher.lesson
-        or space.window.screen.presenting
-        or "chart" in space.window.screen.crowded_out
-    ):
+    screen = space.window.screen
+    if teacher.lesson or screen.presenting or "chart" in screen.crowded_out:
         over = room.copy()  # passing messages must not push the boards about
     else:
         draw_message(space, room, hints=True)
