@@ -3,20 +3,6 @@
 from engine.agents.agent import Told
 from engine.agents.baselines.human import Human
 from engine.agents.catalog import Spec, agent_file, parse_spec, reread
-from engine.agents.insight import (
-    Arrows,
-    Chain,
-    Choice,
-    Explanation,
-    Flow,
-    Fog,
-    Heat,
-    Layer,
-    Marks,
-    Overlay,
-    Regions,
-    Step,
-)
 from engine.agents.parameters import Parameter, Setting
 from engine.disk import replacing
 from engine.experiments.luck import SEEDS, Band, rerun
@@ -34,9 +20,7 @@ from engine.race.lane import Lane
 from engine.race.race import MAX_LANES, Race
 from engine.readable import number, short
 from engine.simulation.change import checked
-from engine.simulation.last_seen import OUTDATED
 from engine.simulation.timing import due_at, is_due
-from engine.simulation.views import TRUE_ROUTE, Views
 from engine.worlds.edit import MAX_COST, Cell
 from engine.worlds.generators.families import FAMILIES, Member, members
 from engine.worlds.generators.papers import PAPER_MAZES

@@ -38,7 +38,7 @@ class Scenarios:
                 scenario = scenario.with_agents(scenario.agents[:MAX_LANES])
             if scenario.reached and scenario.episodes == max(scenario.reached.episodes):
                 scenario = replace(scenario, episodes=None)  # where it was saved, not where to stop
-            window.autosave.armed |= worker.has_lab
+            worker.autosave.armed |= worker.has_lab
             worker.open(scenario)
             window.unchecked, worker.until_settled = scenario, False
             runs = scenario.reached is None if playing is None else playing

@@ -13,7 +13,8 @@ from pygame import Rect
 
 from engine import InputError, World
 from engine.compiled import FloatGrid
-from engine.doors.window import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions, is_due
+from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions
+from engine.doors.window import is_due
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol, token

@@ -9,19 +9,8 @@ from pygame import Rect
 
 from engine import Graph
 from engine.compiled import FloatGrid
-from engine.doors.window import (
-    FREE,
-    OUTDATED,
-    PIT,
-    REMOVED,
-    WALL,
-    Arrows,
-    Flow,
-    Heat,
-    Marks,
-    Regions,
-    number,
-)
+from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
+from engine.doors.window import FREE, PIT, REMOVED, WALL, number
 from game.boards.board import FLOOR, FOG, HEAT, SEEN_WALL, Board, palette, unit
 from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.compiled import Floats
-from engine.doors.window import Heat
+from engine.doors.insight import Heat
 from game.state.frame import LaneView
 from game.ui.theme import Colour, Theme, mix
 

@@ -10,19 +10,8 @@ import pygame
 from pygame import Rect
 
 from engine import Maze
-from engine.doors.window import (
-    PIT,
-    TRUE_ROUTE,
-    Arrows,
-    Chain,
-    Flow,
-    Fog,
-    Heat,
-    Layer,
-    Marks,
-    Regions,
-    number,
-)
+from engine.doors.insight import TRUE_ROUTE, Arrows, Chain, Flow, Fog, Heat, Layer, Marks, Regions
+from engine.doors.window import PIT, number
 from game.boards.board import MUD, mark_image, palette
 from game.boards.heat import SHADES, HeatScale, heat_colours
 from game.boards.symbols import pointer, symbol

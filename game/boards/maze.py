@@ -10,20 +10,8 @@ from pygame import Rect
 
 from engine import Maze
 from engine.compiled import FloatGrid
-from engine.doors.window import (
-    EAST,
-    MOVES,
-    OUTDATED,
-    PIT,
-    SOUTH,
-    WALL,
-    Arrows,
-    Flow,
-    Heat,
-    Marks,
-    Regions,
-    number,
-)
+from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
+from engine.doors.window import EAST, MOVES, PIT, SOUTH, WALL, number
 from game.boards.board import FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, palette
 from game.boards.heat import HeatScale
 from game.boards.raster import draw_many

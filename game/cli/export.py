@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from game.cli.options import Directed, Moves, Start, Targets, refusing_bad_input
+from game.cli.bad_input import refusing_bad_input
+from game.cli.options import Directed, Moves, Start, Targets
 
 
 def export(

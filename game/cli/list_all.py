@@ -2,7 +2,7 @@
 
 import typer
 
-from game.cli.options import refusing_bad_input
+from game.cli.bad_input import refusing_bad_input
 from game.cli.tables import print_table
 
 
@@ -21,15 +21,11 @@ def _list_agents() -> None:
     for name, kind in AGENTS.items():
         typer.echo(f"\n{typer.style(name, bold=True)}: {kind.summary}")
         typer.echo(f"  Told at birth: {kind.told.describe()}.")
-        rows = [
-            (
-                f"  {key}={str(declared.default).removesuffix('.0')}",
-                declared.range,
-                declared.help
-                + (" (if {}={})".format(*declared.only_if) if declared.only_if else ""),
-            )
-            for key, declared in kind.parameters().items()
-        ]
+        rows = []
+        for key, declared in kind.parameters().items():
+            default = str(declared.default).removesuffix(".0")
+            condition = " (if {}={})".format(*declared.only_if) if declared.only_if else ""
+            rows.append((f"  {key}={default}", declared.range, declared.help + condition))
         if rows:
             print_table((), rows, words=3)
 

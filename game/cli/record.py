@@ -8,16 +8,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from game.cli.options import (
-    Agents,
-    Directed,
-    Moves,
-    Start,
-    Targets,
-    Trust,
-    check_outputs,
-    refusing_bad_input,
-)
+from game.cli.bad_input import check_outputs, refusing_bad_input
+from game.cli.options import Agents, Directed, Moves, Start, Targets, Trust
 from game.cli.progress import progress_bar
 
 _EPISODES = 30

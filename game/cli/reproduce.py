@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from game.cli.options import refusing_bad_input
+from game.cli.bad_input import refusing_bad_input
 from game.cli.progress import progress_bar
 from game.cli.tables import print_table
 

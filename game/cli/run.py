@@ -3,21 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from game.cli.options import (
-    Agents,
-    Directed,
-    Moves,
-    Start,
-    Targets,
-    Trust,
-    check_outputs,
-    refusing_bad_input,
-)
+from game.cli.bad_input import check_outputs, refusing_bad_input
+from game.cli.options import Agents, Directed, Moves, Start, Targets, Trust
 from game.cli.progress import progress_bar
 from game.cli.run_summary import Group, print_summary
 
@@ -62,8 +55,6 @@ def run(
     Each agent runs in each world with each seed. Flags override a scenario's values.
     """
     with refusing_bad_input():
-        from dataclasses import replace
-
         from engine import Batch
         from engine.doors.commands import Choices, LearningCurves, format_of, save_chart
 
@@ -93,19 +84,15 @@ def run(
 
 
 def _open(typed: str, batch: "Batch") -> Group:
-    from dataclasses import replace
-
-    from engine.doors.commands import Totals, world_range
+    from engine.doors.commands import Totals, replays_alike, world_range
 
     ranged = world_range(typed)
     name = str(ranged[0]) if ranged else typed
     scenario = replace(batch.scenario(name), name=name)
-    if scenario.reached and not batch.agents and (batch.seed, batch.max_steps) == (None, None):
-        from engine.doors.commands import replays_alike
-
-        if not replays_alike(scenario):
-            warning = "its episodes now differ from those that it had when it was saved"
-            typer.echo(f"wanderlab: warning: {typed}: {warning}", err=True)
+    as_saved = not batch.agents and (batch.seed, batch.max_steps) == (None, None)
+    if scenario.reached and as_saved and not replays_alike(scenario):
+        warning = "its episodes now differ from those that it had when it was saved"
+        typer.echo(f"wanderlab: warning: {typed}: {warning}", err=True)
     return Group(typed, len(ranged) or 1, scenario, [Totals() for _ in scenario.agents])
 
 

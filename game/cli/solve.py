@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from game.cli.options import Directed, Moves, Start, Targets, check_outputs, refusing_bad_input
+from game.cli.bad_input import check_outputs, refusing_bad_input
+from game.cli.options import Directed, Moves, Start, Targets
 from game.cli.tables import print_table
 
 if TYPE_CHECKING:

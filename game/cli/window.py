@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from game.cli.options import Agents, Directed, Moves, Start, Targets, refusing_bad_input
+from game.cli.bad_input import refusing_bad_input
+from game.cli.options import Agents, Directed, Moves, Start, Targets
 
 
 def window(

@@ -5,7 +5,8 @@ import math
 from pygame import Rect
 
 from engine import Outcome
-from engine.doors.window import Choice, Step, number
+from engine.doors.insight import Choice, Step
+from engine.doors.window import number
 from game.state.frame import LaneView
 from game.state.window_state import WindowState
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut

@@ -11,25 +11,8 @@ import numpy as np
 
 from engine import Change, Graph, Scenario, World
 from engine.compiled import Counts, Flags
-from engine.doors.window import (
-    Explanation,
-    Heat,
-    History,
-    Human,
-    Lab,
-    Lane,
-    Layer,
-    Overlay,
-    Race,
-    Regions,
-    Spec,
-    Step,
-    Told,
-    Trace,
-    Views,
-    due_at,
-    number,
-)
+from engine.doors.insight import Explanation, Heat, Layer, Overlay, Regions, Step, Views
+from engine.doors.window import History, Human, Lab, Lane, Race, Spec, Told, Trace, due_at, number
 
 Kind = TypeVar("Kind")
 _SMALL_WORLD = 20_000  # actions: up to here, hovering works out the hidden overlays too
@@ -137,12 +120,8 @@ def make_frame(lab: Lab, wanted: Wanted) -> Frame:
     last, slowest = lab.scenario.episodes, min(lane.run.finished for lane in race.lanes)
     last = last if last and slowest <= last else None
     lanes = tuple(_view(race, index, wanted, in_fog, last) for index in range(len(race.lanes)))
-    spot = wanted.spot
-    facts = (
-        _facts(race.lanes[spot.lane], lanes[spot.lane], spot)
-        if _exists(spot, lanes) and spot
-        else ()
-    )
+    spot, is_there = wanted.spot, _exists(wanted.spot, lanes)
+    facts = _facts(race.lanes[spot.lane], lanes[spot.lane], spot) if spot and is_there else ()
     ghosts = tuple(
         GhostView(ghost.lane, ghost.history.trace(last=last), ghost.is_human)
         for ghost in lab.ghosts

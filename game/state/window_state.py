@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine import Scenario
-from game.state.autosave import Autosave
 from game.state.background import BackgroundJobs
 from game.state.camera import Camera
 from game.state.editor import Editor
@@ -29,13 +28,10 @@ class Question(NamedTuple):
 
 
 class WindowState:
-    def __init__(
-        self, input: Input, preferences: Preferences, autosave: Autosave | None = None
-    ) -> None:
-        self._input = input
-        self.preferences, self.autosave = preferences, autosave or Autosave()
+    def __init__(self, input: Input, preferences: Preferences) -> None:
+        self._input, self.preferences = input, preferences
         self.messages, self.screen = Messages(), Screen()
-        self.worker = Worker(self.messages.complain, autosave)
+        self.worker = Worker(self.messages.complain)
         self.background = BackgroundJobs(self.worker.reply, self.messages.complain)
         self.editor, self.playback = Editor(self.worker), Playback(self.worker)
 

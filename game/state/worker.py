@@ -39,9 +39,9 @@ class Worker:
 
     lab: Lab  # from the first job on
 
-    def __init__(self, report: Callable[[str], object], autosave: Autosave | None = None) -> None:
+    def __init__(self, report: Callable[[str], object]) -> None:
         self.frame: Frame | None = None
-        self.wanted = Wanted()
+        self.wanted, self.autosave = Wanted(), Autosave()
         self.playing = False
         self.speed = 30.0  # steps a second
         self.stop_at: int | None = None  # a step at which to pause
@@ -53,7 +53,7 @@ class Worker:
         self.replies: deque[Callable[[], object]] = deque()
         self.crash: BaseException | None = None
 
-        self._report, self._autosave = report, autosave
+        self._report = report
         self._jobs: deque[LabJob] = deque()
         self._finished: list[Callable[[], object]] = []  # replies that wait for their frame
         self._wake, self._floor = threading.Condition(), threading.Lock()
@@ -86,7 +86,7 @@ class Worker:
         if self.has_lab:
             self.lab.open(scenario, continuing=continuing)
         else:
-            self.lab = Lab(scenario, self._autosave.note) if self._autosave else Lab(scenario)
+            self.lab = Lab(scenario, self.autosave.note)
 
     def start(self) -> None:
         self._thread.start()
@@ -95,7 +95,7 @@ class Worker:
         """Finish the jobs that wait, and keep a copy of the work."""
         self._closing = True
         self.refresh()
-        self._thread.join(timeout=60 if self._autosave and self._autosave.armed else 0.2)
+        self._thread.join(timeout=60 if self.autosave.armed else 0.2)
 
     def ask(self, job: LabJob) -> None:
         with self._wake:
@@ -106,8 +106,7 @@ class Worker:
 
     def do(self, work: Callable[[Lab], Any], **job: Any) -> None:
         """Do something to the lab for the user, whose work is kept from then on."""
-        if self._autosave:
-            self._autosave.armed = True
+        self.autosave.armed = True
         self.ask(LabJob(lambda: work(self.lab), **job))
 
     def refresh(self) -> None:
@@ -149,8 +148,8 @@ class Worker:
         except BaseException as error:
             self.crash = error
             self.news.set()
-        if self._autosave and self.frame:
-            self._autosave.keep(self.lab, now=True)
+        if self.frame:
+            self.autosave.keep(self.lab, now=True)
 
     def _turn(self) -> None:
         began = time.monotonic()
@@ -175,7 +174,7 @@ class Worker:
                 self.reply(partial(self._report, str(error)))
             if changed:
                 self._publish()
-            if self._autosave and (trouble := self._autosave.keep(self.lab)):
+            if trouble := self.autosave.keep(self.lab):
                 self.reply(lambda: self._report(trouble))
         self._send_replies()
         self.busy_since = math.inf
@@ -256,7 +255,7 @@ class Worker:
             until_due = 0.0 if self.until_settled else (1 - self._owed) / self.speed
             pause = min(max(until_due, began + _FRAME - time.monotonic()), 0.2)
             pause *= self.speed < FLAT_OUT
-        elif self._autosave and self.frame and self._autosave.is_behind(self.lab):
+        elif self.frame and self.autosave.is_behind(self.lab):
             pause = 0.2
         with self._wake:
             if not (self._jobs or self._stale or self._closing):

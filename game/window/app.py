@@ -16,7 +16,6 @@ from game.boards.raster import compile_raster
 from game.boards.tools import walk
 from game.dialogs.cost import ask_cost
 from game.panels.workspace import Workspace
-from game.state.autosave import Autosave
 from game.state.storage import Preferences, write_preferences
 from game.state.window_state import WindowState
 from game.state.worker import COMPILING, LabJob
@@ -46,7 +45,7 @@ class App:
     def __init__(self, display: pygame.Window, preferences: Preferences) -> None:
         self.display, self.running = display, True
         self.ui = Ui(display.get_surface(), load_theme(preferences.theme), 1.0)
-        self.window = WindowState(self.ui.input, preferences, Autosave())
+        self.window = WindowState(self.ui.input, preferences)
         self.space = Workspace(self.ui, self.window, record_window)
         self._kept_preferences = msgspec.structs.replace(preferences)
         self._is_ready = self._is_full = self._swallow_text = False

@@ -9,7 +9,8 @@ from pathlib import Path
 import numba
 
 from engine import AGENTS, Change, Scenario, load, paper_graph
-from engine.doors.window import FAMILIES, Lab, Views
+from engine.doors.insight import Views
+from engine.doors.window import FAMILIES, Lab
 from game.state.storage import home
 
 

@@ -51,7 +51,7 @@ def test_a_branch_leaves_ghosts_and_a_saved_file_resumes_it(window, tmp_path):
 
 def test_work_that_was_never_saved_is_offered_at_the_next_start(window):
     crashed = race_with_a_branch(window)
-    crashed.until(lambda: not crashed.window.autosave.is_behind(crashed.window.worker.lab))
+    crashed.until(lambda: not crashed.window.worker.autosave.is_behind(crashed.window.worker.lab))
     lab = window()
     lab.click("offer")
     lab.settle()

@@ -45,7 +45,7 @@ def kept_things():
 
 
 def write_copies(lab):
-    lab.window.worker.do(lambda inner: lab.window.autosave.keep(inner, now=True))
+    lab.window.worker.do(lambda inner: lab.window.worker.autosave.keep(inner, now=True))
     lab.settle()
 
 

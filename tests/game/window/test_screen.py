@@ -104,7 +104,7 @@ def test_what_a_click_opens_reaches_the_screen_with_no_further_event(window, mon
 
 def test_a_move_keeps_its_name_when_a_new_edge_renumbers_the_moves(window):
     lab = window("graph")
-    lab.window.playback.finish_episode()
+    lab.window.playback.finish_episode(0)
     lab.settle()
     lab.window.editor.change(connect=[("2", "4", 1)])
     lab.settle()
