@@ -49,12 +49,12 @@ def test_a_mistake_ends_with_status_2_and_changes_no_file(lab, line, message):
 
 
 def test_solve_and_export_take_a_saved_world_as_it_was_left(lab):
-    lab = Lab(engine.load("empty@4"))
-    lab.change(engine.Change(wall=[(2, 1), (2, 2)]))
-    lab.aim(50)
-    lab.change(engine.Change(targets=[(3, 1)]))
-    lab.change(engine.Change(episode=900, clear=[(2, 1)]))
-    engine.save(lab.race.saved(), "drawn.toml")
+    drawn = Lab(engine.load("empty@4"))
+    drawn.change(engine.Change(wall=[(2, 1), (2, 2)]))
+    drawn.aim(50)
+    drawn.change(engine.Change(targets=[(3, 1)]))
+    drawn.change(engine.Change(episode=900, clear=[(2, 1)]))
+    engine.save(drawn.race.saved(), "drawn.toml")
     assert json.loads(lab("solve drawn.toml --json")[1])["shortest_cost"] == 6
     assert lab("export drawn.toml --out drawn.txt")[0] == 0
     assert Path("drawn.txt").read_text().split() == ["S#G.", ".#..", "....", "...."]
