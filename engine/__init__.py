@@ -7,7 +7,6 @@ from engine.agents.catalog import AGENTS
 from engine.agents.parameters import choice, parameter, switch
 from engine.errors import InputError
 from engine.experiments.batch import Batch
-from engine.experiments.statistics import mean
 from engine.formats.choices import OpenQuestionError
 from engine.formats.export import export_world
 from engine.formats.loading import UntrustedError, load, load_world
@@ -65,16 +64,19 @@ __all__ = [
     "typicality",
 ]
 
-# Imported when first asked for: lessons would slow every start, and gymnasium is an extra.
+# Imported when first asked for: they would slow every start, and gymnasium is an extra.
 # WanderlabEnv is not in __all__, so that `from engine import *` works without it.
 if TYPE_CHECKING:
     from engine.experiments.lesson_check import check_lesson, typicality
+    from engine.experiments.statistics import mean
     from engine.gymnasium_env import WanderlabEnv as WanderlabEnv
 else:
 
     def __getattr__(name: str) -> object:
         if name in ("check_lesson", "typicality"):
             return getattr(import_module("engine.experiments.lesson_check"), name)
+        if name == "mean":
+            return import_module("engine.experiments.statistics").mean
         if name == "WanderlabEnv":
             return import_module("engine.gymnasium_env").WanderlabEnv
         raise AttributeError(f"module 'engine' has no attribute {name!r}")

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import engine
-from engine.experiments import lesson_check
+from engine.experiments import lesson_check, statistics
 from engine.gymnasium_env import WanderlabEnv
 
 
@@ -31,4 +31,5 @@ def test_the_late_names_of_the_engine_are_the_real_ones():
     assert engine.WanderlabEnv is WanderlabEnv
     assert engine.check_lesson is lesson_check.check_lesson
     assert engine.typicality is lesson_check.typicality
+    assert engine.mean is statistics.mean
     assert not hasattr(engine, "no_such_name")
