@@ -1,11 +1,13 @@
 """Dyna-Q: Q-learning from each real move, and from remembered ones between moves."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from engine.agents.insight import Arrows, Step, overlay
+from engine.agents.model import Model
 from engine.agents.parameters import parameter
+from engine.agents.tabular.learner import TUNED
 from engine.agents.tabular.ql import QLearning
-from engine.compiled import NONE, Codes, Flags, Floats, Ints, inline, per_action, per_state
+from engine.compiled import NONE, Codes, Flags, Ints, inline, per_action, per_state
 
 
 class ModelLearner(QLearning):
@@ -13,44 +15,43 @@ class ModelLearner(QLearning):
 
     planning: int = parameter(50, 0, 1000, "Planning updates after each move", logarithmic=True)
 
-    leads_to: Ints = per_action(NONE)
-    known_cost: Floats = per_action()
-    known_outcome: Codes = per_action()
+    model: Model
+    last_outcome: Codes = per_action()  # a move keeps its own, until it is tried again
+    unplanned_q: float = 0.0  # what the real update made of the last move
     planned: int = 0  # updates, after the last move
 
     @inline
     def remember(self, action: int, cost: float, next_state: int, outcome: int) -> None:
-        self.leads_to[action], self.known_cost[action] = next_state, cost
-        self.known_outcome[action] = outcome
+        self.model.record(action, cost, next_state)
+        self.last_outcome[action], self.unplanned_q = outcome, self.q[action]
 
     @inline
-    def foreseen(self, action: int) -> float:
-        """r + γ max Q', by the model."""
-        after = self.top[self.leads_to[action]]
-        return self.backed_up(self.known_cost[action], self.known_outcome[action], after)
+    def td_target(self, action: int) -> float:
+        """Q-learning's target, with the model in place of the world."""
+        cost, next_state = self.model.cost[action], self.model.successor[action]
+        reward, discount = self.reward_and_discount(cost, self.last_outcome[action])
+        return float(reward + discount * self.max_q[next_state])
+
+    @inline
+    def td_update(self, state: int, action: int, td_target: float) -> None:
+        """An update in a plan. Only real ones are recorded."""
+        self.set_q(state, action, self.q[action] + self.alpha * (td_target - self.q[action]))
 
     @overlay("Model")
-    def model(self) -> Arrows:
-        moves = self.usable & (self.leads_to != NONE) & (self.leads_to != self.origin)
+    def known_moves(self) -> Arrows:
+        successor = self.model.successor
+        moves = self.usable & (successor != NONE) & (successor != self.origin)
         return Arrows("moves known to lead on", moves.astype(float))
 
     def describe_update(self, before: Self, step: Step) -> list[str]:
         planning = f"Then planning, ×{self.planned}, left it at {self.q[step.action]:.3g}"
-        return [*super().describe_update(before, step), planning]
+        return [*self.describe_td_update(before.q[step.action], self.unplanned_q), planning]
 
 
-class DynaQ(ModelLearner):
+class DynaQ(ModelLearner, **TUNED, optimism=1, planning=100):
     name = "dyna-q"
     title = "Dyna-Q"
     summary = "Q-learning that also replays remembered moves, picked at random."
-    defaults: ClassVar = {
-        "alpha": 1,
-        "gamma": 1,
-        "reward": "cost",
-        "optimism": 1,
-        "epsilon": 0.01,
-        "planning": 100,
-    }
 
     acted_in: Flags = per_state(False)
     known_states: Ints = per_state()
@@ -58,26 +59,24 @@ class DynaQ(ModelLearner):
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        self.update(state, action, cost, next_state, outcome)
-        self.remember(action, cost, next_state, outcome)
+        self.q_learning_update(state, action, cost, next_state, outcome)  # direct learning
+        self.remember(action, cost, next_state, outcome)  # model learning
         if not self.acted_in[state]:
             self.acted_in[state], self.known_states[self.known_count] = True, state
             self.known_count += 1
-        self.note_taken(action)
-        for _ in range(self.planning):
-            self.replay(self.known_states[self.rng.below(self.known_count)])
+        for _ in range(self.planning):  # each from a random state that it has acted in
+            self.plan(self.known_states[self.rng.below(self.known_count)])
         self.planned = self.planning
 
-    @inline
-    def note_taken(self, action: int) -> None:
-        """For Dyna-Q+."""
+    learn_and_plan = learn  # for Dyna-Q+
 
     @inline
-    def replay(self, state: int) -> None:
+    def plan(self, state: int) -> None:
+        """Update a random action of those that it has taken in `state`."""
         action = self.any_action(state)
-        while self.leads_to[action] == NONE:
+        while not self.model.knows(action):
             action = self.any_action(state)
-        self.nudge(state, action, self.foreseen(action))
+        self.td_update(state, action, self.td_target(action))
 
     @inline
     def any_action(self, state: int) -> int:

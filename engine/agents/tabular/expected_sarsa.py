@@ -1,35 +1,30 @@
 """Expected Sarsa: Sarsa with the next move averaged out."""
 
-from typing import ClassVar, Self
-
-from engine.agents.insight import Step
-from engine.agents.tabular.learner import Learner
+from engine.agents.tabular.learner import TUNED, Learner
 from engine.compiled import inline
 from engine.mdp.dynamics import ONGOING
 
 
-class ExpectedSarsa(Learner):
+class ExpectedSarsa(Learner, **TUNED):
     name = "expected-sarsa"
     title = "Expected Sarsa"
     summary = "Learns from the average of the moves that it might make next."
-    defaults: ClassVar = {"alpha": 1, "gamma": 1, "reward": "cost", "epsilon": 0.01}
-
-    last_expected: float = 0.0
+    next_q_symbol = "Σ π Q'"
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        self.last_expected = self.expected_q(next_state) if outcome == ONGOING else 0.0
-        self.nudge(state, action, self.backed_up(cost, outcome, self.last_expected))
+        reward, discount = self.reward_and_discount(cost, outcome)
+        q, next_q = self.q[action], self.expected_q(next_state) if outcome == ONGOING else 0.0
+        td_target = reward + discount * next_q
+        self.set_q(state, action, q + self.alpha * (td_target - q))
+        self.record(reward, discount, next_q)
 
     @inline
     def expected_q(self, state: int) -> float:
+        """Σ π(a | state) Q(state, a), where π is how it chooses."""
         total, weights, peak = 0.0, 0.0, self.peak(state)
         for action in range(self.first[state], self.first[state + 1]):
             weight = self.weight(state, action, peak)
             total += weight * self.q[action]
             weights += weight
         return total / weights
-
-    def describe_update(self, before: Self, step: Step) -> list[str]:
-        old = before.q[step.action]
-        return self.describe_nudge("Σ π Q'", old, step.cost, step.outcome, self.last_expected)

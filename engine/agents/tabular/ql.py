@@ -1,8 +1,5 @@
 """Q-learning, as Li et al. (2019) run it: the defaults are their Table 4."""
 
-from typing import Self
-
-from engine.agents.insight import Step
 from engine.agents.tabular.learner import Learner
 from engine.compiled import inline
 
@@ -11,15 +8,13 @@ class QLearning(Learner):
     name = "ql"
     title = "Q-learning"
     summary = "Q-learning with the settings of Li et al. (2019)."
+    next_q_symbol = "max Q'"
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        self.update(state, action, cost, next_state, outcome)
+        reward, discount = self.reward_and_discount(cost, outcome)
+        self.record(reward, discount, self.max_q[next_state])
+        td_target = reward + discount * self.max_q[next_state]
+        self.set_q(state, action, self.q[action] + self.alpha * (td_target - self.q[action]))
 
-    @inline
-    def update(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        self.nudge(state, action, self.backed_up(cost, outcome, self.top[next_state]))
-
-    def describe_update(self, before: Self, step: Step) -> list[str]:
-        after = before.seeing(step.next_state, self).top[step.next_state]
-        return self.describe_nudge("max Q'", before.q[step.action], step.cost, step.outcome, after)
+    q_learning_update = learn  # for subclasses, since compiled code has no super()

@@ -15,7 +15,7 @@ class QLearningWithMemory(QLearning):
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        self.update(state, action, cost, next_state, outcome)
+        self.q_learning_update(state, action, cost, next_state, outcome)
         if next_state == state or outcome == TRAP:
             self.usable[action] = False
             self.rank(state)

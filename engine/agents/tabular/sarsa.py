@@ -1,31 +1,25 @@
 """Sarsa: learning the value of the policy that it follows, exploration included."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from engine.agents.insight import Step
-from engine.agents.tabular.learner import Learner
+from engine.agents.tabular.learner import TUNED, Learner
 from engine.compiled import NONE, Growth, inline
 from engine.mdp.dynamics import ONGOING, TIMEOUT
 
 
-class Sarsa(Learner):
+class Sarsa(Learner, **TUNED, selection="ucb", confidence=0.1, decay=0.001):
     """The rule needs the next action, so a move is updated once the next has been chosen."""
 
     name = "sarsa"
     title = "Sarsa"
     summary = "Learns from the move that it really makes next, so it allows for its own slips."
-    defaults: ClassVar = {
-        "alpha": 1,
-        "gamma": 1,
-        "reward": "cost",
-        "selection": "ucb",
-        "epsilon": 0.01,
-        "confidence": 0.1,
-        "decay": 0.001,
-    }
+    next_q_symbol = "Q'"
 
     pending: int = NONE  # the move that awaits its update
     pending_cost: float = 0.0
+    old_q: float = 0.0  # of the last update: a step that ends an episode makes two
+    new_q: float = 0.0
 
     @inline
     def act(self, state: int) -> int:
@@ -41,19 +35,21 @@ class Sarsa(Learner):
             self.update(outcome, 0.0)
 
     @inline
-    def update(self, outcome: int, value_after: float) -> None:
+    def update(self, outcome: int, next_q: float) -> None:
+        """`next_q` is Q(S', A'), of the move that it has chosen next."""
         action, self.pending = self.pending, NONE
-        self.credit(action, self.backed_up(self.pending_cost, outcome, value_after))
-
-    @inline
-    def credit(self, action: int, goal: float) -> None:
-        self.nudge(self.origin[action], action, goal)
+        reward, discount = self.reward_and_discount(self.pending_cost, outcome)
+        q = self.q[action]
+        td_target = reward + discount * next_q
+        self.set_q(self.origin[action], action, q + self.alpha * (td_target - q))
+        self.record(reward, discount, next_q)
+        self.old_q, self.new_q = q, self.q[action]
 
     def end(self, state: int, outcome: int) -> None:
         if outcome == TIMEOUT:
             self.act(state)  # the move that it would have made completes the last update
         self.forget_episode()
-        self.cool()
+        self.decay_exploration()
 
     def forget_episode(self) -> None:
         self.pending = NONE
@@ -63,12 +59,11 @@ class Sarsa(Learner):
         self.pending = growth.action(self.pending)
 
     def describe_update(self, before: Self, step: Step) -> list[str]:
+        lines = self.describe_td_update(self.old_q, self.new_q)
         if step.outcome != ONGOING:
-            twin = before.copy()
-            twin.act(step.state)  # with a trace, the update of the move before may reach this one
-            return self.describe_nudge("Q'", twin.q[step.action], step.cost, step.outcome, 0.0)
+            return lines
+        if self.pending == NONE:
+            return ["Time ran out, so Q' is of the move that it would have made:", *lines]
         if before.pending == NONE:
             return ["It will update this move once it has chosen the next."]
-        old, after = before.q[before.pending], before.q[step.action]
-        lines = self.describe_nudge("Q'", old, before.pending_cost, ONGOING, after)
         return ["This choice is Q' for the move before:", *lines]

@@ -1,6 +1,6 @@
 """Sarsa(λ): each error also corrects the moves that led up to it."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,13 +14,12 @@ FAINTEST_TRACE = 1e-3
 MOST_TRACES = 256
 
 
-class SarsaLambda(Sarsa):
+class SarsaLambda(Sarsa, decay=0):
     """Replacing traces: a move's trace becomes 1, and those of its state's other moves 0."""
 
     name = "sarsa-lambda"
     title = "Sarsa(λ)"
     summary = "Sarsa with eligibility traces: each surprise also corrects the moves before it."
-    defaults: ClassVar = {"decay": 0}
 
     trace: float = parameter(0.3, 0, 1, "λ: the share of a trace that outlasts a move")
 
@@ -32,19 +31,24 @@ class SarsaLambda(Sarsa):
     def prepare(self, layout: str) -> None:
         self.traced, self.eligibility = np.zeros(MOST_TRACES, np.int32), np.zeros(MOST_TRACES)
 
-    def credit(self, action: int, goal: float) -> None:
-        state, correction = self.origin[action], self.alpha * (goal - self.q[action])
-        fading = self.trace * self.discount_for(self.pending_cost)
+    def update(self, outcome: int, next_q: float) -> None:
+        action, self.pending = self.pending, NONE
+        reward, discount = self.reward_and_discount(self.pending_cost, outcome)
+        state, q = self.origin[action], self.q[action]
+        td_error = reward + discount * next_q - q
+        change, fading = self.alpha * td_error, discount * self.trace
         kept = 0
         for index in range(int(self.trace_count == MOST_TRACES), self.trace_count):
-            earlier, share = self.traced[index], self.eligibility[index]
-            if share >= FAINTEST_TRACE and self.origin[earlier] != state:
-                self.set_q(self.origin[earlier], earlier, self.q[earlier] + share * correction)
-                self.traced[kept], self.eligibility[kept] = earlier, share * fading
+            earlier, eligibility = self.traced[index], self.eligibility[index]
+            if eligibility >= FAINTEST_TRACE and self.origin[earlier] != state:
+                self.set_q(self.origin[earlier], earlier, self.q[earlier] + change * eligibility)
+                self.traced[kept], self.eligibility[kept] = earlier, eligibility * fading
                 kept += 1
-        self.nudge(state, action, goal)
+        self.set_q(state, action, q + change)  # its own eligibility is 1
         self.traced[kept], self.eligibility[kept] = action, fading
         self.trace_count, self.corrected = kept + 1, kept
+        self.record(reward, discount, next_q)
+        self.old_q, self.new_q = q, self.q[action]
 
     def forget_episode(self) -> None:
         self.pending, self.trace_count = NONE, 0
@@ -61,6 +65,6 @@ class SarsaLambda(Sarsa):
 
     def describe_update(self, before: Self, step: Step) -> list[str]:
         lines = super().describe_update(before, step)
-        if before.trace_count and self.corrected:
+        if before.pending != NONE and self.corrected:
             lines.append(f"Earlier moves corrected by their traces: {self.corrected}")
         return lines

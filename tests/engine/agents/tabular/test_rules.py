@@ -208,7 +208,7 @@ def test_dyna_q_plus_adds_a_bonus_in_plans_and_imagines_untried_moves():
     for _ in range(4):
         learn(agent, 0, UP, 0)
     for _ in range(100):
-        agent.replay(2)
+        agent.plan(2)
     untried = 0.9 * 1.02 + 0.01 * math.sqrt(9)
     assert agent.q[8:12] == approx([untried, 1 + 0.01 * math.sqrt(4), untried, untried])
 
@@ -282,6 +282,27 @@ def test_the_number_shown_is_the_number_stored(name):
         action = step.action if waiting is None or step.outcome != ONGOING else waiting
         if action >= 0:
             assert explanation.update[-1] == f"= {run.agent.q[action]:.3g}"
+
+
+@pytest.mark.parametrize("name", ["sarsa", "sarsa-lambda"])
+def test_at_a_time_out_sarsa_explains_the_update_that_it_made_last(name):
+    run = Run(CORRIDOR, f"{name}:alpha=0.5", max_steps=1)
+    for _ in range(20):
+        _, step, explanation = run.explained_step()
+        assert explanation.update[0].startswith("Time ran out")
+        assert explanation.update[3] == f"= {run.agent.q[step.action]:.3g}"
+
+
+@pytest.mark.parametrize("name", ["dyna-q", "prioritized-sweeping"])
+def test_planning_does_not_hide_the_numbers_of_the_real_update(name):
+    agent = born(name, planning=1000)
+    learn(agent, 2, RIGHT, 3, TARGET)
+    before = agent.copy()
+    old, ahead = agent.q[8], agent.max_q[2]
+    learn(agent, 2, UP, 2)
+    lines = agent.explain(before, Step(2, 8, 1.0, 2, ONGOING), str).update
+    assert lines[2] == f"= {old + 0.5 * (0.9 * ahead - old):.3g}"
+    assert lines[3].endswith(f"left it at {0.9 * ahead:.3g}")
 
 
 def test_a_random_walk_costs_what_the_chain_says():
