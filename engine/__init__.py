@@ -24,6 +24,7 @@ from engine.worlds.edit import Edit
 from engine.worlds.generators.papers import paper_graph, paper_maze
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
+from engine.worlds.table import Table
 from engine.worlds.world import World
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "Run",
     "Scenario",
     "Solution",
+    "Table",
     "UntrustedError",
     "World",
     "check_lesson",

@@ -86,7 +86,7 @@ class WanderlabEnv(gymnasium.Env[int, int]):
         if truth.ending[state] != ONGOING:  # an edit had put a target or a trap under its feet
             cost = 0.0
         elif legal:
-            state, cost = int(truth.successor[move]), float(truth.cost[move])
+            state, cost = run.walk.state, run.walk.last_cost
         else:
             cost = world.cost_unit
             ended = self._bump(cost)

@@ -8,7 +8,19 @@ import numpy as np
 
 from engine.agents.insight import Explanation, Namer, Overlay, Step, overlays_of
 from engine.agents.parameters import Parameter, Setting, parameters_of, stored_settings
-from engine.compiled import NONE, Flags, Floats, Ints, Memory, P, R, Rng, per_action, streamed
+from engine.compiled import (
+    NONE,
+    Compiled,
+    Flags,
+    Floats,
+    Ints,
+    Memory,
+    P,
+    R,
+    Rng,
+    per_action,
+    streamed,
+)
 from engine.mdp.dynamics import frozen
 from engine.worlds.world import World
 
@@ -35,6 +47,21 @@ class Told(Flag):
         return " and ".join(phrases[fact] for fact in self) or "nothing"
 
 
+class Objective(Compiled):
+    """What the world says that an agent is to maximise. Every agent is told this much."""
+
+    is_stated: bool = False  # if not, the world is sure: the rest is as it stands here
+    states_rewards: bool = False  # there is more to it than arriving at the least cost
+    has_chance: bool = False
+    discount: float = 1.0
+    loses_trip: bool = True  # the ending that it has just met is worth what the start is
+
+    def read(self, world: World) -> None:
+        self.is_stated, self.has_chance = not world.is_sure, world.has_chance
+        self.states_rewards, self.discount = world.states_rewards, world.rules.discount
+        self.loses_trip = True
+
+
 class Agent(Memory):
     """The loop calls `notice`, `begin`, `act`, `learn`, `end` and `greedy`, compiled.
 
@@ -49,6 +76,7 @@ class Agent(Memory):
     fault: str = ""  # why it has stopped acting, for the user
 
     rng: Rng
+    objective: Objective
     first: Ints
     origin: Ints
     offered: Flags = per_action(False)  # as it saw them when it was last in their state
@@ -60,7 +88,8 @@ class Agent(Memory):
     def __init__(self, world: World, seed: int, settings: Mapping[str, Setting]) -> None:
         super().__init__(world.states, world.actions)
         self.rng = Rng(streamed(seed, world.stream))
-        self.cost_unit = world.cost_unit
+        self.cost_unit, self.objective = world.cost_unit, Objective()
+        self.objective.read(world)
         vars(self).update(stored_settings(cast(type, type(self)), *settings.items()))
         self.prepare(world.noun)
         if Told.EVENNESS in self.told:
@@ -110,7 +139,10 @@ class Agent(Memory):
         return NONE
 
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        """Take in a step. The outcome is ONGOING, TARGET or TRAP: a time-out ends nothing here."""
+        """Take in a step. The outcome is ONGOING, TARGET or TRAP: a time-out ends nothing here.
+
+        The cost is minus the reward, and holds the discounted worth of an ending that has one.
+        """
 
     def end(self, state: int, outcome: int) -> None:
         """The episode is over, maybe with no move: by TIMEOUT, or by an edit under its feet."""

@@ -110,6 +110,7 @@ class Step(NamedTuple):
     cost: float
     next_state: int
     outcome: Outcome
+    slipped: bool = False  # chance took it elsewhere than the move aims
 
 
 class Choice(NamedTuple):

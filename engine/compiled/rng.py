@@ -19,7 +19,7 @@ class Rng(Compiled):
     state: int
 
     def __init__(self, seed: int | str, purpose: str = "") -> None:
-        """Rng of one seed and different purposes are unrelated."""
+        """Generators of one seed and different purposes are unrelated."""
         digest = hashlib.blake2b(f"{purpose}:{seed}".encode(), digest_size=7).digest()
         self.state = int.from_bytes(digest, "little") + 1
 
@@ -40,3 +40,10 @@ class Rng(Compiled):
     def uniform(self) -> float:
         """A number from 0 up to, but not including, 1."""
         return self.bits() * 2.0**-32
+
+    def normal(self) -> float:
+        """Close to a standard normal number, by sums alone, which every platform rounds alike."""
+        total = -6.0
+        for _ in range(12):
+            total += self.uniform()
+        return total

@@ -152,8 +152,8 @@ class Batch:
             wanted = scenario.episodes or DEFAULT_EPISODES
             result = Result(world, agent, seed, np.empty(0, EPISODE), lane, stream=run.world.stream)
             for episodes in run.advance(finished=wanted):
-                if run.agent.fault:
-                    raise InputError(f"{world}, seed {seed}: {run.agent.fault}")
+                if fault := run.agent.fault or run.world.flaw:
+                    raise InputError(f"{world}, seed {seed}: {fault}")
                 last = run.finished == wanted
                 is_edited = last and run.walk.edits and run.walk.edits == episodes["edits"][-1]
                 optimum = run.world.optimum if is_edited else None

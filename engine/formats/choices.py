@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
 from engine.errors import InputError
-from engine.worlds.edit import Place
+from engine.worlds.edit import Edit, Place
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
@@ -43,6 +43,7 @@ class Choices:
     targets: Sequence[Place] | None = None  # empty for none, on purpose
     moves: int | None = None
     directed: bool | None = None
+    slip: float | None = None
 
     def applied_to(self, world: World) -> World:
         if self.moves is not None:
@@ -55,6 +56,8 @@ class Choices:
                 raise InputError("--directed and --undirected apply to graphs only")
             if self.directed != world.directed:
                 world = _redirected(world, self.directed)
+        if self.slip is not None and self.slip != world.rules.slip:
+            world = world.edited(Edit(slip=self.slip))
         world = world.with_ends(self.start, () if self.targets is None else self.targets)
         if self.targets is not None and not len(self.targets) and world.targets:
             world = replace(world, targets=())

@@ -44,6 +44,7 @@ def load(
     targets: Sequence[Place] | None = None,
     moves: int | None = None,
     directed: bool | None = None,
+    slip: float | None = None,
     trust: bool = False,
     skip_code: bool = False,
 ) -> Scenario:
@@ -53,7 +54,7 @@ def load(
     With `skip_code` they are left out.
     """
     return _Opener(trust=trust, skip_code=skip_code).open(
-        world, Choices(start, targets, moves, directed)
+        world, Choices(start, targets, moves, directed, slip)
     )
 
 
@@ -64,12 +65,15 @@ def load_world(
     targets: Sequence[Place] | None = None,
     moves: int | None = None,
     directed: bool | None = None,
+    slip: float | None = None,
 ) -> World:
     """As `load`, for the world alone: as it was saved, or else as it is at the first step.
 
     It never runs a Python file.
     """
-    return _Opener(world_only=True).open(world, Choices(start, targets, moves, directed)).world
+    return (
+        _Opener(world_only=True).open(world, Choices(start, targets, moves, directed, slip)).world
+    )
 
 
 @functools.cache

@@ -70,7 +70,7 @@ def _streak(stretch: Stretch) -> float:
 
 def _visits(stretch: Stretch, place: Place) -> float:
     world = stretch.now.run.world
-    return float(stretch.crossings()[world.dynamics.successor == world.state(place)].sum())
+    return float(stretch.crossings()[world.dynamics.aim == world.state(place)].sum())
 
 
 def _crossings(stretch: Stretch, place: Place, other: Place) -> float:

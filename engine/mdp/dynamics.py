@@ -1,4 +1,4 @@
-"""A world as the step loop sees it: the same arrays for a maze and for a graph."""
+"""A sure world as the step loop sees it: the same arrays for a maze and for a graph."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.compiled import Codes, Compiled, Flags, Floats, Ints, kernel
+from engine.compiled import Codes, Compiled, Flags, Floats, Ints, Rng, inline, kernel
 
 Array = TypeVar("Array", bound=NDArray[Any])
 _ROUNDING = 1e-11  # equal costs may have been summed in different orders
@@ -36,6 +36,32 @@ class Dynamics(Compiled):
     cost: Floats  # per action
     present: Flags  # per action: false for an edge that is cut or closed
     ending: Codes  # per state: the outcome of arriving there
+
+    @property
+    def aim(self) -> Ints:
+        return self.successor
+
+    @property
+    def outcomes(self) -> Ints:
+        return self.successor
+
+    # What the step loop asks of either kind of dynamics: see `ChanceDynamics`.
+
+    @inline
+    def is_sure(self) -> bool:
+        return True
+
+    @inline
+    def start_for(self, draw: float) -> int:
+        return self.start
+
+    @inline
+    def take(self, action: int, rng: Rng) -> tuple[int, float]:
+        return int(self.successor[action]), float(self.cost[action])
+
+    @inline
+    def worth_of(self, state: int) -> float:
+        return np.nan if self.ending[state] == TRAP else 0.0
 
 
 @kernel

@@ -1,5 +1,7 @@
 """What a fixed policy costs, and where it goes (Achbany et al. 2005, Eqs. 2.2 and 2.3)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.compiled import Floats, entry
@@ -19,9 +21,10 @@ def policy_values(world: Dynamics, chances: Floats, discount: float = 1.0) -> Fl
     ongoing = world.ending == ONGOING
     acting = ongoing & (np.bincount(world.origin, chances, len(ongoing)) > 0)
     taken = (chances > 0) & ongoing[world.origin]
-    reach = reach_to(world, taken, ~ongoing)
+    sized = replace(world, cost=np.abs(world.cost))  # a search needs no cost to be below 0
+    reach = reach_to(sized, taken, ~ongoing)
     stuck = ~reach.found if discount == 1 else ongoing & ~acting
-    endless = reach_to(world, taken, stuck).found
+    endless = reach_to(sized, taken, stuck).found
     order = np.concatenate([reach.order, np.flatnonzero(~reach.found)], dtype=np.int32)
     part = excerpt(world, order[(acting & ~endless)[order]], taken)
     values = np.zeros(len(part.states) + 1)
@@ -31,9 +34,10 @@ def policy_values(world: Dynamics, chances: Floats, discount: float = 1.0) -> Fl
 
 
 def cost_range(world: Dynamics) -> tuple[float, float]:
-    """The least and the greatest cost above 0, or 1 and 1."""
-    most = float(world.cost.max(initial=0)) or 1.0
-    least = world.cost.min(initial=most) or world.cost.min(initial=most, where=world.cost > 0)
+    """The least and the greatest size of a cost that is not 0, or 1 and 1."""
+    sizes = np.abs(world.cost)
+    most = float(sizes.max(initial=0)) or 1.0
+    least = sizes.min(initial=most) or sizes.min(initial=most, where=sizes > 0)
     return float(least), most
 
 
@@ -43,13 +47,14 @@ def refine(
     """Correct an excerpt's `values` until they solve Eq. 2.3, or leave no residual above `goal`."""
     system, (least, most) = LinearSystem(world, chances, discount), cost_range(world)
     residuals, unknown, settled = np.empty(len(values) - 1), values[:-1], False
+    floor = 0.0 if world.cost.min(initial=0) >= 0 else -np.inf
     for _ in range(_CORRECTIONS):
         excess = _residuals(world, chances, discount, values, goal, least, most, residuals)
         if excess <= 1:
             return True
         correction = system.solve(residuals, max(0.1 / excess, _REDUCTION))
-        np.maximum(unknown + correction, 0, out=unknown)
-        if not np.isfinite(largest := unknown.max()):
+        np.maximum(unknown + correction, floor, out=unknown)
+        if not np.isfinite(largest := np.abs(unknown).max()):
             return False
         settled = bool(np.abs(correction).max() <= _ACCURACY * (largest + least))
     return settled
@@ -75,14 +80,14 @@ def _residuals(
             rise = discount * values[world.successor[action]] - values[state]
             total += chances[action] * (world.cost[action] + rise)
         residuals[state] = total
-        rounding = min(_ROUNDING * (values[state] + least_cost), 100 * _ACCURACY * most_cost)
+        rounding = min(_ROUNDING * (abs(values[state]) + least_cost), 100 * _ACCURACY * most_cost)
         excess = max(excess, abs(total) / max(goal, rounding))
     return excess
 
 
 def expected_traffic(world: Dynamics, chances: Floats) -> Floats:
     """Each action's crossings on a walk from the start. All are NaN if the walk may never end."""
-    ended = world.ending != ONGOING
+    ended, world = world.ending != ONGOING, replace(world, cost=np.abs(world.cost))
     taken = (chances > 0) & ~ended[world.origin]
     visited, reach = reach_from_start(world, taken).found, reach_to(world, taken, ended)
     if (visited & ~reach.found).any():

@@ -1,11 +1,12 @@
 """True cheapest routes."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.compiled import NONE, Codes, Flags, Floats, Ints, entry, inline, keeps_gil, kernel
-from engine.mdp.dynamics import ONGOING, TARGET, Dynamics
+from engine.mdp.dynamics import ONGOING, TARGET, TRAP, Dynamics
 from engine.mdp.frontier import Frontier
 
 
@@ -20,6 +21,13 @@ def cheapest_route(world: Dynamics) -> Route:
     frontier = Frontier(len(world.ending), 0)
     cost, length = _cheapest_route(world, frontier)
     return Route(cost, frontier.heap[:length][::-1].copy())
+
+
+def cost_to_go(world: Dynamics, state: int, optimum: float) -> float:
+    """From one state: to a target, or else into a trap and on from the start."""
+    frontier = Frontier(len(world.ending), 0)
+    cost, _ = _cheapest_route(replace(world, start=state), frontier)
+    return min(cost, frontier.distance.min(initial=np.inf, where=world.ending == TRAP) + optimum)
 
 
 @entry

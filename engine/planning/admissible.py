@@ -26,7 +26,7 @@ def admissible_actions(world: World, dial: str | None, discounted: bool) -> Admi
 
     A discounted problem needs no target. If it can reach none, every action is admissible.
     """
-    dynamics, standing = world.dynamics, world.surface == FREE
+    dynamics, standing = world.sure_dynamics, world.surface == FREE
     onward = _onward(dynamics, standing, isinstance(world, Maze))
     actions, reach = _without_dead_ends(dynamics, onward)
     order, pruned = reach.order, np.zeros(world.actions, np.bool_)

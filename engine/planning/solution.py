@@ -51,22 +51,24 @@ class Solution:
         world = self.world
         if math.isinf(world.optimum):
             return []
-        return list(map(world.place, [world.start, *world.dynamics.successor[world.route.actions]]))
+        return list(
+            map(world.place, [world.start, *world.sure_dynamics.successor[world.route.actions]])
+        )
 
     @cached_property
     def entropy(self) -> Floats:
         """Of each state, as achieved: tied best actions can hold it above what was asked."""
-        return entropy_by_state(self.policy, self.world.dynamics.origin, self.world.states)
+        return entropy_by_state(self.policy, self.world.sure_dynamics.origin, self.world.states)
 
     @cached_property
     def traffic(self) -> Floats:
         """Each action's expected crossings on one trip. All are NaN if a trip may never end."""
-        return expected_traffic(self.world.dynamics, self.policy)
+        return expected_traffic(self.world.sure_dynamics, self.policy)
 
     @cached_property
     def arrives(self) -> bool:
         """Whether a trip from the start reaches a target with probability 1."""
-        world, taken = self.world.dynamics, self.policy > 0
+        world, taken = self.world.sure_dynamics, self.policy > 0
         leads_there = reach_to(world, taken, world.ending == TARGET).found
         return bool(leads_there[reach_from_start(world, taken).order].all())
 
@@ -77,7 +79,7 @@ class Solution:
         """The chance that the move from `place` points at each of its neighbours."""
         world, state = self.world, self.world.state(place)
         chances: dict[Place, float] = {}
-        low, high = world.dynamics.first[state : state + 2]
+        low, high = world.sure_dynamics.first[state : state + 2]
         for action in low + np.flatnonzero(self.admissible[low:high]):
             neighbour = world.place(world.heading[action])
             chances[neighbour] = chances.get(neighbour, 0) + float(self.policy[action])

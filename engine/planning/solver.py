@@ -89,7 +89,7 @@ def evaluate(world: World, policy: ArrayLike, *, discount: float = 1.0) -> Float
     A trap ends a walk as a target does. V is infinite where a walk may never end.
     """
     _check_discount(discount)
-    dynamics, chances = world.dynamics, np.array(policy, np.float64)
+    dynamics, chances = world.sure_dynamics, np.array(policy, np.float64)
     if chances.shape != (world.actions,) or not (chances >= 0).all():
         raise InputError(f"a policy is a chance for each of the world's {world.actions} actions")
     for action in np.flatnonzero((chances > 0) & ~dynamics.present)[:1]:
@@ -143,7 +143,7 @@ class _Problem:
 
     def planned(self, order: Ints) -> tuple[Excerpt, Plan]:
         """A plan that sweeps the states in this order."""
-        part = excerpt(self.world.dynamics, order, self.admissible.actions)
+        part = excerpt(self.world.sure_dynamics, order, self.admissible.actions)
         if self.discount < 1:
             return part, DiscountedPlan(part.world, self.entropy.take(order), self.discount)
         return part, Plan(part.world, self.entropy.take(order))
@@ -152,7 +152,9 @@ class _Problem:
         world, admissible = self.world, self.admissible
         if self.discount == 1 and not self.entropy.any():
             chance, theta = np.empty(world.actions), np.empty(world.states)
-            share_among_best(world.dynamics, admissible.actions, admissible.distance, chance, theta)
+            share_among_best(
+                world.sure_dynamics, admissible.actions, admissible.distance, chance, theta
+            )
             return self._solution(admissible.distance, chance, theta, 1, "")
         part, plan = self.planned(admissible.order)
         plan.value[:-1] = admissible.distance.take(part.states)
@@ -162,7 +164,7 @@ class _Problem:
         return self.solution(part, plan, *plan.iterate_policies())
 
     def solution(self, part: Excerpt, plan: Plan, sweeps: int, failure: str) -> Solution:
-        world, ending = self.world, self.world.dynamics.ending
+        world, ending = self.world, self.world.sure_dynamics.ending
         aimless = self.discount < 1 and not self.admissible.routed
         ends = ending != ONGOING if aimless else ending == TARGET
         return self._solution(
@@ -183,7 +185,7 @@ class _Problem:
 
 def max_entropy(world: World, admissible: Flags) -> Floats:
     """log n_k."""
-    counts = np.bincount(world.dynamics.origin[admissible], minlength=world.states)
+    counts = np.bincount(world.sure_dynamics.origin[admissible], minlength=world.states)
     return np.log(np.maximum(counts, 1), dtype=np.float64)
 
 

@@ -11,11 +11,11 @@ from engine.errors import InputError
 from engine.simulation.change import Change
 from engine.simulation.scenario import Scenario
 from engine.simulation.timing import additions, completed, due_at, world_after
+from engine.worlds.edit import LAYERS, WHOLES
 from engine.worlds.graph import Graph
 from engine.worlds.world import World
 
-_ADDING_UP = {"wall", "trap", "clear", "mud", "cut", "join"}
-_REPLACING = {"targets", "start"}
+_ADDING_UP = {"wall", "trap", "clear", "mud", "cut", "join", *LAYERS}
 
 
 def without(scenario: Scenario, dropped: Sequence[Change]) -> Scenario:
@@ -74,7 +74,7 @@ def _merged(earlier: Change, later: Change) -> Change | None:
     parts = later.parts()
     if frame(earlier) != frame(later) or earlier.move or len(parts) + bool(later.set) != 1:
         return None
-    if later.set or parts[0] in _REPLACING:
+    if later.set or parts[0] in WHOLES:
         return later
     if parts[0] in _ADDING_UP:
         items = getattr(earlier, parts[0]) + getattr(later, parts[0])

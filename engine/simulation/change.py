@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from engine.errors import InputError, unknown
-from engine.worlds.edit import Edit, Place, as_places
+from engine.worlds.edit import LAYERS, Edit, Place, as_places, split_row
 
 FOREVER = 2**62  # more than any count of steps or episodes
 Count = Annotated[int, Meta(ge=0, le=FOREVER)]
@@ -42,9 +42,10 @@ class Change(Edit, frozen=True, kw_only=True):
             *(() if self.start is None else (self.start,)),
             *(node[0] for node in self.nodes),
             *(cell[:2] for cell in self.mud),
-            *(end for edge in self.connect + self.costs for end in edge[:2]),
+            *(end for edge in self.connect + self.costs + self.uncertain for end in edge[:2]),
             *(end for pair in self.join + self.cut for end in pair),
-            *(self.at or ()),
+            *(split_row(layer, row)[0] for layer in LAYERS for row in getattr(self, layer)),
+            *(*(self.starts or ()), *(self.at or ())),
         ]
 
     @property

@@ -16,7 +16,8 @@ from engine.compiled import (
     per_action,
     per_state,
 )
-from engine.mdp.dynamics import ONGOING, Dynamics
+from engine.mdp.chance import AnyDynamics
+from engine.mdp.dynamics import ONGOING
 from engine.simulation.loop import Walk
 from engine.worlds.world import World
 
@@ -31,11 +32,11 @@ class LastSeen(Memory):
     earlier_traffic: Counts = per_action()
     earlier_episodes: int = 0
 
-    def outdated(self, agent: Agent, world: Dynamics, walk: Walk) -> Marks:
+    def outdated(self, agent: Agent, world: AnyDynamics, walk: Walk) -> Marks:
         """The moves and the states of which the agent's last news is no longer true."""
         if Told.TRUTH in agent.told:
             return no_marks(world)
-        changed = (self.successor != world.successor) | (self.cost != world.cost)
+        changed = (self.successor != world.outcomes) | (self.cost != world.cost)
         moves = np.where(self.successor == NONE, self.mistold, changed)
         moves &= world.present & (walk.traffic == 0) & (world.ending[world.origin] == ONGOING)
         moves |= walk.seen[world.origin] & (agent.offered != world.present)
@@ -51,20 +52,22 @@ class LastSeen(Memory):
 OUTDATED = "belief no longer true"
 
 
-def no_marks(world: Dynamics) -> Marks:
+def no_marks(world: AnyDynamics) -> Marks:
     return Marks(OUTDATED, np.zeros_like(world.present), np.zeros(len(world.ending), np.bool_))
 
 
 @entry
-def note_experience(last_seen: LastSeen, world: Dynamics, walk: Walk) -> None:
-    """Note what the agent has met in `world`, and count its traffic afresh."""
-    for action in range(len(world.cost)):
+def note_experience(
+    last_seen: LastSeen, outcomes: Ints, cost: Floats, ending: Codes, walk: Walk
+) -> None:
+    """Note what the agent has met in a world, and count its traffic afresh."""
+    for action in range(len(cost)):
         if walk.traffic[action]:
-            last_seen.successor[action] = world.successor[action]
-            last_seen.cost[action] = world.cost[action]
+            last_seen.successor[action] = outcomes[action]
+            last_seen.cost[action] = cost[action]
             last_seen.earlier_traffic[action] += walk.traffic[action]
             walk.traffic[action] = 0
-    for state in range(len(world.ending)):
+    for state in range(len(ending)):
         if not walk.unchecked[state]:
-            last_seen.ending[state] = world.ending[state]
+            last_seen.ending[state] = ending[state]
     last_seen.earlier_episodes = walk.finished

@@ -15,27 +15,33 @@ from engine.agents.agent import Told
 from engine.agents.baselines.human import Human
 from engine.agents.catalog import parse_spec
 from engine.agents.insight import Explanation, Marks, Step
-from engine.compiled import NONE, Growth
+from engine.compiled import NONE, Growth, Rng, streamed
 from engine.errors import InputError, located
-from engine.mdp.dynamics import Outcome
+from engine.mdp.dynamics import Outcome, same_cost
+from engine.mdp.shortest import cost_to_go
 from engine.simulation.change import FOREVER, Change, checked, whole
+from engine.simulation.greedy import greedy_policy_cost, next_checkpoint
 from engine.simulation.last_seen import LastSeen, no_marks, note_experience
 from engine.simulation.loop import EPISODE, Episodes, Walk, take_steps
 from engine.simulation.timing import additions, completed, due_at
 from engine.stride import Stride
 from engine.worlds.edit import Edit, Place
-from engine.worlds.world import World, checked_world
+from engine.worlds.world import World, checked_world, solvable
 
 _FIRST_STRIDE, _CALL_SECONDS = 1 << 15, 0.05  # compiled code is deaf to Ctrl-C
+_STRETCH = 100  # the steps that count as an episode, where there is no ending
 _EPISODES_A_CALL = 1 << 14
 
 
 def default_max_steps(world: World) -> int:
-    return max(100_000, 20 * world.actions)
+    return _STRETCH if world.is_endless else max(100_000, 20 * world.actions)
 
 
 class Run:
     """Its episodes depend on the world, the agent's SPEC, the seed and the changes alone."""
+
+    _walked_in: World
+    _checkpoint: int
 
     def __init__(
         self,
@@ -76,7 +82,7 @@ class Run:
 
     @property
     def state(self) -> int:
-        return self.walk.state if self.walk.steps else self.world.start
+        return self.walk.whereabouts(self.world.dynamics)
 
     @property
     def place(self) -> Place:
@@ -128,9 +134,12 @@ class Run:
         while (walk := self.walk).clock < clock and walk.finished < finished:
             last_clock = min(clock, due_at(self._by_step[-1]) if self._by_step else FOREVER)
             last = min(finished, due_at(self._by_episode[-1]) if self._by_episode else FOREVER)
+            if not self.world.is_sure:
+                last = min(last, self._checkpoint)
             room = min(last - walk.finished, last_clock - walk.clock, _EPISODES_A_CALL)
             log = np.empty(room, EPISODE)
             logged = self._take_steps(log, last_clock)
+            self._complete(log[:logged])
             if walk.waiting and last_clock < FOREVER:
                 walk.clock = last_clock
             try:
@@ -154,9 +163,9 @@ class Run:
             self._by_step, self._by_episode = held
         step = explanation = None
         if (action := self.walk.last_action) != NONE:
-            next_state = int(dynamics.successor[action])
+            next_state, aim = self.walk.state, int(dynamics.aim[action])
             outcome = Outcome(dynamics.ending[next_state])
-            step = Step(state, action, float(dynamics.cost[action]), next_state, outcome)
+            step = Step(state, action, self.walk.last_cost, next_state, outcome, next_state != aim)
             explanation = self.agent.explain(before, step, world.name)
         self._apply_due()
         return episodes, step, explanation
@@ -173,6 +182,8 @@ class Run:
 
     def _take_steps(self, log: Episodes, last_clock: int) -> int:
         agent, walk = self.agent, self.walk
+        if self._walked_in is not self.world:
+            self._carry_regret()
         loop = take_steps if agent.compiled else agent.hosted(inspect.unwrap(take_steps))
         began, stride_end = perf_counter(), walk.clock + self._stride.size
         logged: int = loop(agent, self.world.dynamics, walk, log, min(last_clock, stride_end))
@@ -180,11 +191,39 @@ class Run:
             self._stride.note(self._stride.size, perf_counter() - began)
         return logged
 
+    def _complete(self, episodes: Episodes) -> None:
+        """Fill in what takes a solver, which the loop does without."""
+        walk, world = self.walk, self.world
+        if walk.timed_out and world.is_sure:
+            late = episodes["outcome"] == Outcome.TIMEOUT
+            regrets = episodes["regret"][late] + world.optimal.to_go[episodes["state"][late]]
+            is_rounding = regrets < 1e-11 * episodes["cost"][late]
+            episodes["regret"][late] = np.where(is_rounding, 0, regrets)
+        walk.timed_out = False
+        if len(episodes) and not world.is_sure and walk.finished >= self._checkpoint:
+            walk.greedy_cost = greedy_policy_cost(self.agent, world, walk.seen)
+            episodes["greedy_cost"][-1] = walk.greedy_cost
+            self._checkpoint = next_checkpoint(walk.finished)
+
+    def _carry_regret(self) -> None:
+        """Across an edit in mid-episode: each move is judged in the world that it was made in."""
+        walk, old, new = self.walk, self._walked_in, self.world
+        if walk.steps and old.is_sure:
+            to_come = cost_to_go(old.sure_dynamics, walk.state, old.optimum)
+            if not same_cost(walk.cost + to_come, walk.least_cost):
+                walk.regret += walk.cost + to_come - walk.least_cost
+        if walk.steps and new.is_sure:
+            to_come = cost_to_go(new.sure_dynamics, walk.state, new.optimum)
+            walk.least_cost = walk.cost + to_come if math.isfinite(to_come) else math.nan
+        self._walked_in = new
+
     def _logged(self, batches: Iterable[Episodes]) -> Episodes:
         before = len(self._log)
+        solvable(self.world)
         for episodes in batches:  # one by one, so that Ctrl-C keeps what was done
             if len(episodes):
                 self._log.append(episodes)
+        solvable(self.world)  # a timed change may have made it so
         if self.agent.fault:
             raise InputError(self.agent.fault)
         return _joined(self._log[before:])
@@ -194,6 +233,10 @@ class Run:
         self.agent = self._first_spec.kind(world, self.seed, self._first_spec.settings)
         self.walk = Walk(world.states, world.actions)
         self.walk.max_steps = self._max_steps
+        self._walked_in = world
+        self.walk.rng = Rng(streamed(self.seed, world.stream), "world")
+        self.walk.start_draw = 0.0 if world.is_sure else self.walk.rng.uniform()
+        self._checkpoint = 1  # the episode after which the greedy policy is next evaluated
         self.last_seen: LastSeen | None = None
         for change in self._instructions:
             self._instruct(change)
@@ -240,11 +283,12 @@ class Run:
         alters_world = change.alters_world
         if alters_world or change.set:
             self.last_seen = self.last_seen or LastSeen(old.states, old.actions)
-            note_experience(self.last_seen, old.dynamics, self.walk)
+            was = old.dynamics
+            note_experience(self.last_seen, was.outcomes, was.cost, was.ending, self.walk)
         if (world.states, world.actions) != (old.states, old.actions):
             self._grow(old)
         if alters_world:
-            self.walk.edits += 1
+            self.walk.edits, self._checkpoint = self.walk.edits + 1, self.finished + 1
             self.walk.unchecked.fill(True)
         self._instruct(change)
         return change.move is None or world is not old
@@ -254,13 +298,17 @@ class Run:
         for name, value in change.set.items():
             self.agent.tune(name, self.agent.parameters()[name].checked(value), states)
         if change.move is not None and isinstance(self.agent, Human):
-            actions = range(*self.world.dynamics.first[self.state : self.state + 2])
+            actions = range(*self.world.first[self.state : self.state + 2])
             named = (a for a in actions if self.world.action_name(a) == change.move)
             self.agent.wish = next(named, NONE)
 
     def _take_in_world(self) -> None:
         optimum = self.world.optimum
         self.walk.optimum = optimum if math.isfinite(optimum) else math.nan
+        self.walk.is_endless = self.world.is_endless
+        self.agent.objective.read(self.world)
+        if not self.world.is_sure:
+            self.walk.regret_of = self.world.optimal.regret
         if self.last_seen:
             self.last_seen.check_briefing(self.agent, self.world)
         if Told.TRUTH in self.agent.told:

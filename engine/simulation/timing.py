@@ -13,7 +13,7 @@ from msgspec import structs
 
 from engine.errors import InputError
 from engine.simulation.change import Change
-from engine.worlds.edit import Place
+from engine.worlds.edit import WHOLES, Place
 from engine.worlds.graph import Graph
 from engine.worlds.world import World
 
@@ -43,7 +43,8 @@ def order_matters(changes: Sequence[Change]) -> bool:
     by_step, by_episode = set[object](), set[object]()
     for change in changes:
         touched = by_step if change.episode is None else by_episode
-        touched.update(map(str, change.places()), {"start", "targets"}.intersection(change.parts()))
+        wholes = {part.removesuffix("s") for part in WHOLES.intersection(change.parts())}
+        touched.update(map(str, change.places()), wholes)
     return not by_step.isdisjoint(by_episode)
 
 
@@ -56,7 +57,7 @@ def completed(change: Change, world: World, others: Sequence[Change]) -> Change:
         names = str(edge[0]), str(edge[1])
         return names if world.directed else frozenset(names)
 
-    pairs = [*(edge[:2] for edge in change.costs), *change.cut]
+    pairs = [*(edge[:2] for edge in change.costs + change.uncertain), *change.cut]
     own = {ends(edge) for edge in change.connect}
     lacking = [ends(pair) for pair in pairs if ends(pair) not in own and not _has(world, *pair)]
     absent = {str(place) for place in change.places() if not _has(world, place)}

@@ -80,7 +80,7 @@ class Views:
             return entered
         # A fall from the start ends where it began, like a bump, but costs more.
         was_no_bump = (last_seen.successor != now.origin) | (last_seen.cost > world.listed_cost)
-        is_unchanged = (last_seen.successor == now.successor) & (last_seen.cost == now.cost)
+        is_unchanged = (last_seen.successor == now.outcomes) & (last_seen.cost == now.cost)
         earlier = np.where(was_no_bump, world.heading, np.where(is_unchanged, landings, now.origin))
         return np.concatenate([entered, earlier[last_seen.earlier_traffic > 0]])
 
@@ -90,7 +90,7 @@ class Views:
         marks, world = self.run.outdated(), self.run.world
         if isinstance(world, Maze) and marks.actions.any():
             heading = world.heading
-            is_passable = world.dynamics.successor == heading
+            is_passable = world.dynamics.aim == heading
             changed = marks.actions & (is_passable | (world.surface[heading] != FREE))
             known = (self.crossings() > 0) & ~marks.actions & (heading != world.dynamics.origin)
             unmet = np.zeros(world.states, np.bool_)
@@ -140,4 +140,4 @@ class Views:
 @lru_cache(maxsize=4)
 def _landings(world: World) -> Ints:
     """For each action, where it leads before any trap sends the agent back."""
-    return replace(world, trap_restarts=False).dynamics.successor
+    return replace(world, trap_restarts=False).dynamics.aim

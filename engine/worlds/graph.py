@@ -1,7 +1,7 @@
 """A world laid out as named nodes and weighted edges."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,31 +9,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.compiled import Codes, Flags, FloatGrid, Floats, Ints
-from engine.errors import InputError, unknown
+from engine.errors import InputError
+from engine.mdp.chance import Branches
 from engine.mdp.dynamics import ONGOING, TARGET, TRAP, Dynamics, frozen
 from engine.worlds.edit import MAX_COST, Edit, Place
+from engine.worlds.named import NamedWorld
 from engine.worlds.positions.layout import lay_out
-from engine.worlds.world import COMMON_EDITS, FREE, PIT, REMOVED, World
+from engine.worlds.rules import by_state
+from engine.worlds.world import COMMON_EDITS, FREE, PIT, REMOVED
 
 MAX_EDGES = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Graph(World):
+class Graph(NamedWorld):
     """Each way of an edge is an action. A node with no way out is a trap."""
 
     noun = "graph"
-    edits = COMMON_EDITS | {"nodes", "connect", "costs", "remove"}
+    edits = COMMON_EDITS | {"nodes", "connect", "costs", "remove", "uncertain"}
 
-    names: tuple[str, ...]
     tails: Ints
     heads: Ints
     costs: Floats
     live: Flags  # a cut edge keeps its place, so that agents' tables keep theirs
     directed: bool
     zones: Flags  # nodes that may start or end a route but not be crossed
-    given_positions: FloatGrid | None = None  # x to the right and y down, in any unit
-    aliases: Mapping[str, int] = field(default_factory=dict)  # other names of nodes
     later_edges: int = 0  # added by edits, so that they have no say in the layout
 
     @classmethod
@@ -120,6 +120,10 @@ class Graph(World):
         return self._arcs[3]
 
     @property
+    def first(self) -> Ints:
+        return self._arcs[0]
+
+    @property
     def heading(self) -> Ints:
         return self._arcs[2]
 
@@ -136,18 +140,6 @@ class Graph(World):
     def even_costs(self) -> bool:
         return bool((self.costs[self.live] == self.cost_unit).all())
 
-    def state(self, place: Place) -> int:
-        name = str(place)
-        if (state := self._numbers.get(name, self.aliases.get(name))) is None:
-            raise unknown("node", name, [*self.names, *self.aliases])
-        return state
-
-    def place(self, state: int) -> str:
-        return self.names[state]
-
-    def name(self, state: int) -> str:
-        return self.names[state]
-
     def action_name(self, action: int) -> str:
         return f"to {self.names[self.heading[action]]}"
 
@@ -157,6 +149,11 @@ class Graph(World):
             return replace(self, ground=self.surface)
         number = (np.cumsum(kept) - 1).astype(np.int32)
         edges = self.live & kept[self.tails] & kept[self.heads]
+
+        def exists(at: Place | tuple[Place, Place]) -> bool:
+            is_edge = isinstance(at, tuple)
+            return bool(edges[self._edge(*at)] if is_edge else kept[self.state(at)])  # type: ignore[misc, arg-type]
+
         return replace(
             self,
             names=tuple(name for name, keep in zip(self.names, kept, strict=True) if keep),
@@ -168,14 +165,11 @@ class Graph(World):
             zones=frozen(self.zones[kept]),
             given_positions=frozen(self.positions[kept]),
             later_edges=0,
+            rules=self.rules.within(exists),
             aliases={name: int(number[at]) for name, at in self.aliases.items() if kept[at]},
             start=int(number[self.start]),
             targets=tuple(int(number[target]) for target in self.targets),
         )
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return dict(zip(self.names, range(len(self.names)), strict=True))
 
     @cached_property
     def _arcs(self) -> tuple[Ints, Ints, Ints, Ints]:
@@ -208,6 +202,33 @@ class Graph(World):
         cost = frozen(self.listed_cost + self.trap_cost * traps[heading])
         return Dynamics(self.start, first, origin, successor, cost, frozen(present), frozen(ending))
 
+    def _branches(self, plain: Dynamics) -> Branches:
+        """A slip takes one of the node's other edges."""
+        noise = np.full(len(self.costs), self.rules.noise)
+        for ends, (own,) in self.rules.uncertain.items():
+            noise[self._edge(*ends)] = own
+        actions, present = (
+            np.arange(len(plain.origin), dtype=np.int32),
+            np.flatnonzero(plain.present),
+        )
+        first = np.searchsorted(present, plain.first)  # of each node's present actions
+        ways = np.diff(first)[plain.origin]
+        slip = by_state(self.rules.ice, self.numbers, np.full(self.states, self.rules.slip))
+        slip = slip[plain.origin] * (plain.present & (ways > 1))
+        moves = Branches(actions, plain.successor, slip, plain.cost, noise[self.edge_of])
+        (action, _, slip, _, _), turn = moves.split(np.where(slip > 0, ways, 1))
+        made, slipped = action.copy(), turn > 0
+        low, count = first[plain.origin[action[slipped]]], ways[action[slipped]]
+        rank = np.searchsorted(present, action[slipped]) - low
+        made[slipped] = present[low + (rank + turn[slipped]) % count]
+        chance = np.where(slipped, slip / np.maximum(ways[action] - 1, 1), 1 - slip)
+        return moves.taken(made)._replace(action=action, chance=chance).taken(chance > 0)
+
+    def _edge(self, tail: Place, head: Place) -> int:
+        if (action := self.action_between(self.state(tail), self.state(head))) is None:
+            raise InputError(f"there is no edge from {tail!r} to {head!r}")
+        return int(self.edge_of[action])
+
     def _with_nodes(self, edit: Edit) -> Self:
         if not edit.nodes:
             return self
@@ -238,11 +259,11 @@ class Graph(World):
             if len(result.tails) == len(self.tails):
                 kept.append("_arcs")
             if edit.parts() == ["nodes"] and np.array_equal(result.ground, self.ground):
-                kept += ["surface", "dynamics", "route", "cost_unit"]
+                kept += ["surface", "dynamics", "chance_dynamics", "optimal", "route", "cost_unit"]
         return kept
 
     def _edited_layout(self, edit: Edit, ground: Codes) -> dict[str, Any]:
-        if not (edit.connect or edit.costs or edit.cut or edit.remove):
+        if not (edit.connect or edit.costs or edit.cut or edit.remove or edit.uncertain):
             return {}
         count, added = len(self.costs), dict[object, int]()
         room = (0, len(edit.connect))
@@ -270,6 +291,8 @@ class Graph(World):
                     ground[end] = FREE
         for tail, head, cost in edit.costs:
             costs[edge_between(tail, head)] = _checked_cost(tail, head, cost)
+        for tail, head, _ in edit.uncertain:
+            edge_between(tail, head)
         for tail, head in edit.cut:
             live[edge_between(tail, head)] = False
         if removed := self.numbers(edit.remove):

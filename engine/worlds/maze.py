@@ -8,10 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from engine.compiled import Codes, Flags, Floats, Ints, entry, inline, keeps_gil, kernel
+from engine.compiled import Codes, Flags, Floats, IntGrid, Ints, entry, inline, keeps_gil, kernel
 from engine.errors import InputError
+from engine.mdp.chance import Branches
 from engine.mdp.dynamics import TARGET, TRAP, Dynamics, frozen
 from engine.worlds.edit import Cell, Edit, Place
+from engine.worlds.rules import by_state
 from engine.worlds.world import COMMON_EDITS, FREE, PIT, WALL, World
 
 MAX_CELLS = 2048 * 2048
@@ -27,6 +29,10 @@ MOVES = {
     "up-left": (-1, -1),
 }
 _LENGTHS = np.array([math.sqrt(across**2 + down**2) for across, down in MOVES.values()])
+_SIDES = {  # for each move: itself, and its two neighbours on the compass
+    4: np.array([range(4), [3, 0, 1, 2], [1, 2, 3, 0]]).T,
+    8: np.array([range(8), [7, 4, 5, 6, 0, 1, 2, 3], [4, 5, 6, 7, 1, 2, 3, 0]]).T,
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -34,7 +40,16 @@ class Maze(World):
     """Cells are numbered along the rows from 0. Every cell has every move; a blocked one bumps."""
 
     noun = "maze"
-    edits = COMMON_EDITS | {"mud", "join"}
+    edits = COMMON_EDITS | {
+        "mud",
+        "join",
+        "step_reward",
+        "bump_reward",
+        "diagonal",
+        "wind",
+        "gusts",
+        "portals",
+    }
 
     width: int
     toll: Codes  # what entering each cell costs, 1 to 9
@@ -61,18 +76,29 @@ class Maze(World):
         return self.states // self.width
 
     @property
+    def first(self) -> Ints:
+        return _grid(self.width, self.height, self.moves)[0]
+
+    @property
     def heading(self) -> Ints:
         return _grid(self.width, self.height, self.moves)[2]
 
     @property
     def listed_cost(self) -> Floats:
-        lengths = np.tile(_LENGTHS[: self.moves], self.states)
         tolls = np.where(self.heading == self.dynamics.origin, 1, self.toll[self.heading])
-        return np.asarray(tolls * lengths)
+        return np.asarray(
+            tolls * np.tile(self._lengths, self.states) * (0.0 - self.rules.step_reward)
+        )
+
+    @property
+    def _lengths(self) -> Floats:
+        """Of each move, in steps."""
+        lengths, diagonal = _LENGTHS[: self.moves], self.rules.diagonal
+        return lengths if diagonal is None else np.where(lengths > 1, diagonal, 1)
 
     @property
     def cost_unit(self) -> float:
-        return 1.0
+        return abs(self.rules.step_reward) or 1.0
 
     @property
     def even_costs(self) -> bool:
@@ -121,6 +147,52 @@ class Maze(World):
             frozen(array)
         return moves
 
+    def _branches(self, plain: Dynamics) -> Branches:
+        rules, moves = self.rules, self.moves
+        slip = by_state(rules.ice, self.numbers, np.full(self.states, rules.slip))
+        slip[self.numbers(rules.portals)] = 0
+        chance = np.column_stack([1 - slip, slip / 2, slip / 2]).repeat(moves, axis=0)
+        action, side = np.nonzero(chance)
+        origin, move = plain.origin[action], _SIDES[moves][action % moves, side]
+        # Until its cost is known, each branch holds the move that is really made.
+        branches = Branches(
+            action.astype(np.int32),
+            plain.successor[origin * moves + move],
+            chance[action, side],
+            move.astype(np.float64),
+            np.full(len(action), rules.noise),
+        )
+        if rules.wind:
+            branches = self._blown(plain, branches)
+        origin, successor = plain.origin[branches.action], branches.successor
+        bump_reward = rules.step_reward if rules.bump_reward is None else rules.bump_reward
+        reward = np.where(
+            successor == origin, bump_reward, rules.step_reward * self.toll[successor].astype(float)
+        )
+        cost = 0.0 - reward * self._lengths[branches.cost.astype(int)]
+        for place, (column, row, prize) in rules.portals.items():
+            own = slice(*np.searchsorted(origin, self.state(place) + np.arange(2)))
+            exit_ = self.state((int(column), int(row)))
+            successor[own], cost[own] = (
+                origin[own] if self.surface[exit_] == WALL else exit_,
+                0.0 - prize,
+            )
+        return branches._replace(cost=cost)
+
+    def _blown(self, plain: Dynamics, branches: Branches) -> Branches:
+        """The wind of the cell that a move leaves is added to it, a cell more or less in a gust."""
+        gusts, wind = self.rules.gusts, np.zeros((self.states, 2), np.int32)
+        wind[self.numbers(self.rules.wind)] = [*self.rules.wind.values()]
+        is_windy = np.asarray(wind.any(axis=1))
+        branches, gust = branches.split(np.where(is_windy[plain.origin[branches.action]], 3, 1))
+        origin = plain.origin[branches.action]
+        chance = branches.chance * np.where(gust, gusts / 2, 1 - gusts * is_windy[origin])
+        push = wind[origin] + np.sign(wind[origin]) * np.array([0, -1, 1])[gust, None]
+        shift = (push + np.array([*MOVES.values()])[branches.cost.astype(int)]).astype(np.int32)
+        windy = np.flatnonzero(is_windy[origin])
+        branches.successor[windy] = _carried(plain, self.moves, origin[windy], shift[windy])
+        return branches._replace(chance=chance).taken(chance > 0)
+
     def _edited_layout(self, edit: Edit, ground: Codes) -> dict[str, Any]:
         toll, fences = self.toll.copy(), self.fences.copy()
         toll[self.numbers(edit.clear + edit.wall + edit.trap)] = 1
@@ -144,6 +216,15 @@ class Maze(World):
         if high - low == 1 and high % self.width:
             return low, EAST
         raise InputError(f"cells {self.name(low)} and {self.name(high)} are not side by side")
+
+
+def _carried(plain: Dynamics, moves: int, cells: Ints, shifts: IntGrid) -> Ints:
+    """Where cells end up when shifted across and then down, as far as the walls let them."""
+    for shift, forwards, back in (shifts[:, 0], 1, 3), (shifts[:, 1], 2, 0):
+        for step in range(np.abs(shift).max(initial=0)):
+            onward = plain.successor[cells * moves + np.where(shift > 0, forwards, back)]
+            cells = np.where(np.abs(shift) > step, onward, cells)
+    return cells
 
 
 def check_size(width: int, height: int) -> None:

@@ -1,5 +1,6 @@
 """What mazes and graphs have in common."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
@@ -8,11 +9,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from engine.compiled import Codes, Floats, Ints
-from engine.errors import InputError
-from engine.mdp.dynamics import Dynamics, frozen
+from engine.compiled import NONE, Codes, Floats, Ints
+from engine.errors import InputError, located
+from engine.mdp.chance import AnyDynamics, Branches, ChanceDynamics
+from engine.mdp.dynamics import ONGOING, TRAP, Dynamics, frozen
+from engine.mdp.optimal import Optimal, best_policy, shortest_routes
 from engine.mdp.shortest import Route, cheapest_route
 from engine.worlds.edit import Edit, Place, as_places
+from engine.worlds.rules import SIZE, SURE, Rules, by_state
 
 FREE, WALL, PIT, REMOVED = range(4)  # kinds of ground; a pit is the ground of a trap
 
@@ -36,6 +40,7 @@ class World(ABC):
     # Which of a seed's independent streams of random numbers agents draw from here. Numbered
     # worlds each have their own, or one seed's luck would not average out over a range of them.
     stream: int = 0
+    rules: Rules = SURE
 
     def __getstate__(self) -> dict[str, Any]:
         """What is worked out from the fields stays behind."""
@@ -51,31 +56,118 @@ class World(ABC):
 
     @property
     def actions(self) -> int:
-        return len(self.dynamics.cost)
+        return len(self.dynamics.origin)
 
     @cached_property
     def surface(self) -> Codes:
         """The ground as agents meet it."""
-        marked = [self.start, *self.targets]
+        marked = [*self.starts, *self.targets]
         if not any(map(self.ground.item, marked)):
             return self.ground
         surface = self.ground.copy()
         surface[marked] = FREE
         return frozen(surface)
 
+    @property
+    def starts(self) -> list[int]:
+        return self.numbers(self.rules.starts) if self.rules.starts else [self.start]
+
     @cached_property
-    def dynamics(self) -> Dynamics:
-        return self._dynamics()
+    def is_sure(self) -> bool:
+        """Whether it says nothing of chance or rewards."""
+        return self.rules is SURE or self.rules == SURE
+
+    @property
+    def states_rewards(self) -> bool:
+        return not self.is_sure and self.rules.states_rewards
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether some move can turn out in more than one way."""
+        return not self.is_sure and self.chance_dynamics.has_chance
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether it has no ending, so that each episode goes on from the last."""
+        return not self.is_sure and self.chance_dynamics.is_endless
+
+    @cached_property
+    def dynamics(self) -> AnyDynamics:
+        return self._dynamics() if self.is_sure else self.chance_dynamics
+
+    @property
+    def sure_dynamics(self) -> Dynamics:
+        """For code that needs each move to have one successor and one cost."""
+        if not isinstance(dynamics := self.dynamics, Dynamics):
+            raise InputError("this needs a world with no chance and no stated rewards")
+        return dynamics
+
+    @cached_property
+    def chance_dynamics(self) -> ChanceDynamics:
+        """Of any world: in a sure one, each action has one branch."""
+        rules, states = self.rules, self.states
+        plain = replace(self, trap_cost=0.0, trap_restarts=False)._dynamics()
+        branches, is_pit = self._branches(plain), self.surface == PIT
+        entered = branches.successor != plain.origin[branches.action]
+        reward = by_state(rules.rewards, self.numbers, np.zeros(states)) - self.trap_cost * is_pit
+        branches = branches._replace(cost=branches.cost - entered * reward[branches.successor])
+
+        starts, ending = np.array(self.starts, np.int32), plain.ending.copy()
+        weights = np.array([*rules.starts.values()] or [(1.0,)]).ravel()
+        start_chance = weights / weights.sum()
+        if self.trap_restarts:
+            branches = branches.restarted(is_pit[branches.successor], starts, start_chance)
+            ending[plain.origin[plain.present & is_pit[plain.origin]]] = ONGOING
+        trap_worth = np.nan if rules.trap_worth is None else rules.trap_worth
+        worth = by_state(rules.worth, self.numbers, np.where(ending == TRAP, trap_worth, 0.0))
+        worth[ending == ONGOING] = 0
+
+        first_branch = np.searchsorted(branches.action, np.arange(len(plain.origin) + 1))
+        per_state = plain.first, plain.origin, plain.present, frozen(ending), frozen(worth)
+        per_branch = frozen(first_branch.astype(np.int32)), *branches[1:]
+        return ChanceDynamics(
+            self.start, *per_state, rules.discount, starts, start_chance, *per_branch
+        )
+
+    @cached_property
+    def optimal(self) -> Optimal:
+        """V*, Q* and a best policy."""
+        if self.is_sure:
+            return shortest_routes(self.sure_dynamics, self.optimum)
+        return best_policy(self.chance_dynamics)
 
     @cached_property
     def route(self) -> Route:
-        """A cheapest route from the start to a target."""
-        return cheapest_route(self.dynamics)
+        """A cheapest route from the start; under chance, where the best policy aims to go."""
+        if self.is_sure:
+            return cheapest_route(self.sure_dynamics)
+        actions: dict[int, None] = {}
+        state, policy = self.start, self.optimal.policy
+        while (action := int(policy[state])) != NONE and action not in actions:
+            actions[action], state = None, self.dynamics.aim[action]
+        return Route(self.optimal.cost, np.array([*actions], np.int32))
 
     @property
     def optimum(self) -> float:
-        """The cost of a cheapest route, or infinity."""
+        """The least expected cost from the start: infinite with no route, NaN with a `flaw`."""
         return self.route.cost
+
+    @property
+    def flaw(self) -> str:
+        """Why the world has no best policy, if that is so."""
+        if self.is_sure or not math.isnan(self.optimum):
+            return ""
+        if self.optimal.earning == NONE:
+            return "the expected cost is too large to compute"
+        place = self.name(self.optimal.earning)
+        return (
+            f"a loop through {place} earns for ever; lower its rewards, or set a discount below 1"
+        )
+
+    @property
+    @abstractmethod
+    def first(self) -> Ints:
+        """State s owns the actions from first[s] up to first[s + 1]."""
 
     @property
     @abstractmethod
@@ -127,8 +219,14 @@ class World(ABC):
         own = world._edited_layout(edit, ground)
         if edit.targets is not None:
             own["targets"] = tuple(dict.fromkeys(world.numbers(edit.targets)))
-        if edit.start is not None:
-            own["start"] = world.state(edit.start)
+        own["rules"] = world.rules.edited(edit, lambda place: world.place(world.state(place)))
+        if edit.start is not None or edit.starts:
+            own["start"] = world.state(edit.starts[0] if edit.starts else edit.start)  # type: ignore[arg-type]
+        if edit.trap_cost is not None:
+            with located("trap_cost"):
+                own["trap_cost"] = SIZE.checked(edit.trap_cost)
+        if edit.trap_restarts is not None:
+            own["trap_restarts"] = edit.trap_restarts
         result = replace(world, ground=frozen(ground), **own)
         known = vars(self)
         vars(result).update({n: known[n] for n in self._unaffected(edit, result) if n in known})
@@ -149,7 +247,7 @@ class World(ABC):
 
     def action_between(self, state: int, other: int) -> int | None:
         """The action of `state` that points at `other`."""
-        low, high = self.dynamics.first[state : state + 2]
+        low, high = self.first[state : state + 2]
         found = np.flatnonzero(self.heading[low:high] == other)
         return int(low + found[0]) if len(found) else None
 
@@ -161,7 +259,12 @@ class World(ABC):
         return []
 
     @abstractmethod
-    def _dynamics(self) -> Dynamics: ...
+    def _dynamics(self) -> Dynamics:
+        """The moves as they would be with none of the `rules`."""
+
+    @abstractmethod
+    def _branches(self, plain: Dynamics) -> Branches:
+        """What the rules of this layout make of those moves, where no trap costs or restarts."""
 
     @abstractmethod
     def _edited_layout(self, edit: Edit, ground: Codes) -> dict[str, Any]:
@@ -177,4 +280,24 @@ def checked_world(world: object) -> World:
     return world
 
 
-COMMON_EDITS = frozenset({"clear", "wall", "trap", "cut", "targets", "start"})
+def solvable(world: object) -> World:
+    """The world, if it has a best policy."""
+    if flaw := (world := checked_world(world)).flaw:
+        raise InputError(flaw)
+    return world
+
+
+COMMON_EDITS = frozenset(
+    {"clear", "wall", "trap", "cut", "targets", "start", "trap_cost", "trap_restarts"}
+    | {
+        "discount",
+        "trap_worth",
+        "slip",
+        "noise",
+        "rewards",
+        "worth",
+        "ice",
+        "starts",
+        "start_weights",
+    }
+)

@@ -23,8 +23,13 @@ class Oracle(RandomWalk):
     to_go: Floats
 
     def reveal(self, world: World) -> None:
-        self._world, routes = world, reach_to_targets(world.dynamics)
-        self.onward, self.to_go = frozen(routes.via), frozen(routes.distance)
+        if world.is_sure:  # where it heads for a target even if a trap is the quicker way home
+            to_go, onward, _ = reach_to_targets(world.sure_dynamics)
+            self._costs = world.dynamics.cost + to_go[world.dynamics.aim]
+        else:
+            to_go, onward = world.optimal.to_go, world.optimal.policy
+            self._costs = world.optimal.action_cost
+        self.onward, self.to_go, self._costs = frozen(onward), frozen(to_go), frozen(self._costs)
 
     @inline
     def act(self, state: int) -> int:
@@ -51,10 +56,9 @@ class Oracle(RandomWalk):
         if before.greedy(step.state) == NONE:
             reason = "No target can be reached from here, so it moved at random."
             return super().explain(before, step, name)._replace(reason=reason)
-        truth, to_go = before._world.dynamics, before.to_go
+        to_go = before.to_go
         choices = [
-            Choice(a, float(a == step.action), truth.cost[a] + to_go[truth.successor[a]])
-            for a in before.actions(step.state)
+            Choice(a, float(a == step.action), before._costs[a]) for a in before.actions(step.state)
         ]
         update = [f"Cost to go from {name(step.next_state)}: {to_go[step.next_state]:.4g}"]
         return Explanation(False, "It took a cheapest route.", choices, "cost to go", update)

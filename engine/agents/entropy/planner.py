@@ -49,7 +49,7 @@ class Planner(LogitAgent):
             sweeps=self.sweeps,
         )
         self.value, self.theta, self.chance = solution.values, solution.theta, solution.policy
-        self.way_out = frozen(reach_to_targets(world.dynamics).via)
+        self.way_out = frozen(reach_to_targets(world.sure_dynamics).via)
 
     @inline
     def act(self, state: int) -> int:
@@ -107,7 +107,7 @@ class Planner(LogitAgent):
         return Marks("pruned by Dial's rule", self.solution.pruned, none, ruled_out=True)
 
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
-        state, world = step.state, self.solution.world.dynamics
+        state, world = step.state, self.solution.world.sure_dynamics
         if math.isnan(self.theta[state]):
             if self.way_out[state] == NONE:
                 return Explanation(True, "No target can be reached, so it moves at random.")

@@ -114,7 +114,7 @@ def _barrier(rng: Rng, maze: Maze) -> tuple[tuple[Cell, ...], Cell] | None:
 
     As in Sutton and Barto's blocking and shortcut mazes, it runs straight in from one side.
     """
-    route = [maze.place(state) for state in maze.dynamics.successor[maze.route.actions]]
+    route = [maze.place(state) for state in maze.sure_dynamics.successor[maze.route.actions]]
     for _ in range(_BARRIER_TRIES):
         line, length, upright = 2 + rng.below(14), 2 + rng.below(14), rng.below(2)
         along = range(1, length + 1) if rng.below(2) else range(17 - length, 17)

@@ -42,7 +42,7 @@ def sample_mazes() -> "Figure":
     figure, panels = new_figure("Eight of the 975 mazes", 2, 4, (11, 6.6))
     for axes, number in zip(panels, SAMPLE, strict=True):
         maze = paper_maze(number)
-        route = [maze.start, *maze.dynamics.successor[maze.route.actions]]
+        route = [maze.start, *maze.sure_dynamics.successor[maze.route.actions]]
         draw_maze(axes, maze, route, title=f"Maze {number}: {maze.optimum:g} steps")
     legend(figure, 5)
     return figure

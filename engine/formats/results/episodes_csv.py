@@ -14,7 +14,16 @@ from engine.mdp.dynamics import Outcome
 from engine.simulation.loop import Episodes
 from engine.simulation.scenario import Scenario
 
-_MEASURES = ("episode", "steps", "cost", "outcome", "optimum", "waste", "greedy_cost")
+_MEASURES: tuple[str, ...] = (
+    "episode",
+    "steps",
+    "cost",
+    "outcome",
+    "optimum",
+    "waste",
+    "greedy_cost",
+)
+_MEASURES += ("return", "regret")
 HEADER = ",".join(("world", "agent", "seed", *_MEASURES)).encode() + b"\n"
 _OUTCOMES = np.array([msgspec.Raw(outcome.name.lower()) for outcome in Outcome], object)
 

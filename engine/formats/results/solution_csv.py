@@ -16,7 +16,9 @@ def write_states(path: Path, solution: Solution) -> None:
     most = max_entropy(world, solution.admissible)
     columns = {
         "value": np.where(np.isfinite(solution.values), solution.values, np.nan),
-        "actions": np.bincount(world.dynamics.origin[solution.admissible], minlength=world.states),
+        "actions": np.bincount(
+            world.sure_dynamics.origin[solution.admissible], minlength=world.states
+        ),
         "entropy": np.where(np.isnan(theta), np.nan, solution.entropy),
         "rate": solution.entropy / np.where(most > 0, most, np.nan),
         "theta": theta,
@@ -29,7 +31,7 @@ def write_states(path: Path, solution: Solution) -> None:
 
 def write_edges(path: Path, solution: Solution) -> None:
     """Every admissible move, and those that Dial's procedure pruned."""
-    world, dynamics = solution.world, solution.world.dynamics
+    world, dynamics = solution.world, solution.world.sure_dynamics
     actions = np.flatnonzero(solution.admissible | solution.pruned)
     names = list(map(world.name, range(world.states)))
     ends = (map(names.__getitem__, end[actions]) for end in (dynamics.origin, dynamics.successor))

@@ -22,6 +22,7 @@ from engine.simulation.scenario import Reached, Scenario
 from engine.simulation.timing import additions, due_at, in_order, is_due, order_matters, world_after
 from engine.worlds.graph import Graph
 from engine.worlds.maze import MOVES
+from engine.worlds.table import Table
 from engine.worlds.world import World
 
 FORMAT = 2
@@ -199,6 +200,9 @@ def _check_move(move: str, agents: Sequence[Spec], world: World) -> None:
     if isinstance(world, Graph):
         if not move.startswith("to "):
             raise InputError(f"write the move {move!r} as 'to NODE'")
+    elif isinstance(world, Table):
+        if move not in world.action_names:
+            raise unknown("move", move, world.action_names)
     elif move not in MOVES:
         raise unknown("move", move, MOVES)
 
@@ -253,7 +257,7 @@ def toml_pairs(table: Mapping[str, Any]) -> Iterator[str]:
     for key, value in table.items():
         if key in ("maze", "fences"):
             yield f'{key} = """\n{value}"""'
-        elif key in ("edges", "positions"):
+        elif key in ("edges", "positions", "transitions"):
             yield "\n".join([f"{key} = [", *(f"  {_value(row)}," for row in value), "]"])
         elif isinstance(value, dict):
             pairs = (f"{_key(name)} = {_value(setting)}" for name, setting in value.items())

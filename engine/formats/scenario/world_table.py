@@ -1,27 +1,30 @@
 """The [world] table of a scenario file."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta
 
-from engine.compiled import Codes
+from engine.compiled import Codes, FloatGrid
 from engine.errors import InputError, located
 from engine.formats.mazes.text import read_maze_text, write_maze_text
 from engine.mdp.dynamics import frozen
-from engine.worlds.edit import Coordinate, Cost, Edit, Place
+from engine.worlds.edit import LOSES_THE_TRIP, Coordinate, Cost, Edit, Place, RuleEdit
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
+from engine.worlds.named import NamedWorld
+from engine.worlds.table import Table
 from engine.worlds.world import FREE, PIT, REMOVED, WALL, World
 
 _FENCES = ".|_+"  # none, east, south, both
 
 
-class WorldTable(Struct):
+class WorldTable(RuleEdit, frozen=True, kw_only=True):
     base: str | None = None
     maze: str | None = None
     edges: list[tuple[Place, Place, Cost]] | None = None
+    transitions: list[tuple[int | float | str, ...]] | None = None
 
     name: str = ""
     start: Place | None = None
@@ -29,8 +32,6 @@ class WorldTable(Struct):
     wall: tuple[Place, ...] = ()
     trap: tuple[Place, ...] = ()
     cut: tuple[tuple[Place, Place], ...] = ()
-    trap_cost: Cost | None = None
-    trap_restarts: bool | None = None
     stream: int = 0  # whatever its base has
 
     moves: Literal[4, 8] | None = None
@@ -44,18 +45,27 @@ class WorldTable(Struct):
     costs: tuple[tuple[Place, Place, Cost], ...] = ()
     remove: tuple[Place, ...] = ()
 
+    columns: Annotated[int, Meta(ge=1)] | None = None
+
 
 def build_world(table: WorldTable, base: World | None) -> World:
     """The world that a table describes. `base` is the one that its `base` names."""
-    if [table.base, table.maze, table.edges].count(None) != 2:
-        raise InputError("give exactly one of base, maze and edges")
+    if [table.base, table.maze, table.edges, table.transitions].count(None) != 3:
+        raise InputError("give exactly one of base, maze, edges and transitions")
     if base is not None:
         world = base
     elif table.maze is not None:
         with located("maze"):
-            world = read_maze_text(table.maze, needs_start=table.start is None)
+            world = read_maze_text(table.maze, needs_start=table.start is None and not table.starts)
+    elif table.transitions is not None:
+        with located("transitions"):
+            world = _table(table, table.transitions)
     else:
         world = _graph(table)
+    if isinstance(world, Table):
+        _refuse(table, "table", "moves", "fences", "directed", "aliases", "zones")
+    else:
+        _refuse(table, world.noun, "columns")
     if isinstance(world, Maze):
         _refuse(table, "maze", "directed", "nodes", "positions", "aliases", "zones")
         world = replace(world, moves=table.moves or world.moves)
@@ -65,10 +75,17 @@ def build_world(table: WorldTable, base: World | None) -> World:
         _refuse(table, "graph", "moves", "fences")
         if base is not None:
             _refuse(table, "base graph", "nodes", "aliases", "zones", "positions")
-    traps = {name: getattr(table, name) for name in ("trap_cost", "trap_restarts")}
-    world = replace(world, **{name: value for name, value in traps.items() if value is not None})
     world = replace(world, stream=table.stream)
-    parts = "wall", "trap", "costs", "cut", "remove", "targets", "start"
+    parts = (
+        "wall",
+        "trap",
+        "costs",
+        "cut",
+        "remove",
+        "targets",
+        "start",
+        *RuleEdit.__struct_fields__,
+    )
     return world.edited(Edit(**{name: getattr(table, name) for name in parts}))
 
 
@@ -77,9 +94,10 @@ def describe_world(world: World) -> dict[str, Any]:
     table: dict[str, Any] = {"stream": int(world.stream)} if world.stream else {}
     if world.trap_cost or world.trap_restarts:
         table |= {"trap_cost": world.trap_cost, "trap_restarts": world.trap_restarts}
+    table |= world.rules.described()
     ends = {"start": world.place(world.start), "targets": [world.place(t) for t in world.targets]}
     if isinstance(world, Maze):
-        marked = [world.start, *world.targets]
+        marked = [*world.starts, *world.targets]
         plain = (world.ground[marked] == FREE).all() and (world.toll[marked] == 1).all()
         drawn = bool(plain) and world.start not in world.targets
         table |= {"moves": world.moves} | ({} if drawn else ends)
@@ -98,37 +116,55 @@ def describe_world(world: World) -> dict[str, Any]:
         table["edges"] = list(zip(*columns, strict=True))
         if not world.live.all():
             table["cut"] = [table["edges"][edge][:2] for edge in np.flatnonzero(~world.live)]
-        if world.given_positions is not None:
-            table["positions"] = list(zip(names, *world.given_positions.T.tolist(), strict=True))
         if world.aliases:
             table["aliases"] = [(alias, world.names[at]) for alias, at in world.aliases.items()]
+    elif isinstance(world, Table):
+        table |= {**ends, "nodes": world.names, "columns": world.columns or None}
+        table["trap"] = [world.names[state] for state in np.flatnonzero(world.ground == PIT)]
+        table["transitions"] = world.transitions
+    if isinstance(world, NamedWorld) and world.given_positions is not None:
+        table["positions"] = list(zip(world.names, *world.given_positions.T.tolist(), strict=True))
     return table
 
 
+def _table(table: WorldTable, rows: list[tuple[int | float | str, ...]]) -> Table:
+    world = Table.from_transitions(
+        rows, start=table.start, targets=table.targets, states=table.nodes
+    )
+    # An ending that the file calls a trap follows the rule for traps.
+    traps = world.names if table.trap_worth is not None else tuple(map(str, table.trap))
+    world = world.edited(Edit(worth=tuple((name, LOSES_THE_TRIP) for name in traps)))
+    return replace(world, columns=table.columns or 0, given_positions=_positions(table, world))
+
+
 def _graph(table: WorldTable) -> Graph:
-    if table.start is None:
+    if table.start is None and not table.starts:
         raise InputError("a graph needs a start")
     if table.targets is None:
         raise InputError("a graph needs targets")
     graph = Graph.from_edges(
         table.edges or (),
-        start=table.start,
+        start=(table.starts or ())[0] if table.start is None else table.start,
         targets=table.targets,
         directed=bool(table.directed),
         nodes=table.nodes,
     )
     zones = np.zeros(graph.states, np.bool_)
     zones[graph.numbers(table.zones)] = True
-    positions = None
-    if table.positions:
-        positions = np.full((graph.states, 2), np.nan)
-        for name, x, y in table.positions:
-            positions[graph.state(name)] = x, y
-        for state in np.flatnonzero(np.isnan(positions[:, 0]))[:1]:
-            raise InputError(f"positions: none is given for {graph.names[state]!r}")
-        frozen(positions)
     aliases = {alias: graph.state(name) for alias, name in table.aliases}
+    positions = _positions(table, graph)
     return replace(graph, zones=frozen(zones), given_positions=positions, aliases=aliases)
+
+
+def _positions(table: WorldTable, world: NamedWorld) -> FloatGrid | None:
+    if not table.positions:
+        return None
+    positions = np.full((world.states, 2), np.nan)
+    for name, x, y in table.positions:
+        positions[world.state(name)] = x, y
+    for state in np.flatnonzero(np.isnan(positions[:, 0]))[:1]:
+        raise InputError(f"positions: none is given for {world.names[state]!r}")
+    return frozen(positions)
 
 
 def _read_fences(text: str, maze: Maze) -> Codes:
