@@ -155,6 +155,10 @@ class Agent(Memory):
         """A few words to show over its board."""
         return ""
 
+    def caveat(self) -> str:
+        """What it assumes that its `objective` says is untrue of this world, as a sentence."""
+        return ""
+
     def overlays(self) -> list[Overlay]:
         return overlays_of(self)
 
