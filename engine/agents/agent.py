@@ -130,6 +130,15 @@ class Agent(Memory):
         """Account for `step`. `before` is a copy of the agent from just before it chose."""
         return Explanation(False, "This agent gives no reasons.")
 
+    def random_action(self, state: int) -> int:
+        """One of a state's offered actions, each as likely, or NONE."""
+        picked, count = NONE, 0
+        for action in range(self.first[state], self.first[state + 1]):
+            count += int(self.offered[action])
+            if self.offered[action] and self.rng.below(count) == 0:
+                picked = action
+        return picked
+
     def actions(self, state: int) -> list[int]:
         """A state's offered actions, for code that is not compiled."""
         return [a for a in range(self.first[state], self.first[state + 1]) if self.offered[a]]

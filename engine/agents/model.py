@@ -1,5 +1,6 @@
 """What an agent remembers of the world: what each move did, and which moves lead to a state."""
 
+from engine.agents.insight import Namer, Step
 from engine.compiled import NONE, Codes, Floats, Ints, Memory, inline, per_action, per_state
 
 
@@ -17,6 +18,20 @@ class Model(Memory):
     @inline
     def record(self, action: int, cost: float, successor: int) -> None:
         self.successor[action], self.cost[action] = successor, cost
+
+    def describe_news(self, step: Step, name: Namer) -> list[str]:
+        """What a step has to teach the model, which has not yet recorded it."""
+        action, there, lines = step.action, name(step.next_state), []
+        result = "bumps" if step.next_state == step.state else f"leads to {there}"
+        if not self.knows(action):
+            lines.append(f"New in its map: this move {result}, for {step.cost:g}.")
+        elif self.successor[action] != step.next_state:
+            lines.append(f"Its map was wrong: this move now {result}.")
+        elif self.cost[action] != step.cost:
+            lines.append(f"It now costs {step.cost:g}, not {self.cost[action]:g}.")
+        if self.ending[step.next_state] not in (NONE, step.outcome):
+            lines.append(f"{there} is not what it was.")
+        return lines or ["Nothing new: its map was right."]
 
 
 class Predecessors(Memory):

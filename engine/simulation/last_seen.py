@@ -4,29 +4,16 @@ import numpy as np
 
 from engine.agents.agent import Agent, Told
 from engine.agents.insight import Marks
-from engine.compiled import (
-    NONE,
-    Codes,
-    Counts,
-    Flags,
-    Floats,
-    Ints,
-    Memory,
-    entry,
-    per_action,
-    per_state,
-)
+from engine.agents.model import Model
+from engine.compiled import NONE, Counts, Flags, entry, per_action
 from engine.mdp.dynamics import ONGOING, Dynamics
 from engine.simulation.loop import Walk
 from engine.worlds.world import World
 
 
-class LastSeen(Memory):
+class LastSeen(Model):
     """It is brought up to date before each change, and so costs a step nothing."""
 
-    successor: Ints = per_action(NONE)
-    cost: Floats = per_action()
-    ending: Codes = per_state(NONE)
     mistold: Flags = per_action(False)  # the cost that it was told has changed since
     earlier_traffic: Counts = per_action()
     earlier_episodes: int = 0
@@ -42,7 +29,7 @@ class LastSeen(Memory):
         states = walk.unchecked & (self.ending != NONE) & (self.ending != world.ending)
         return Marks(OUTDATED, moves, states)
 
-    def check_briefing(self, agent: Agent, world: World) -> None:
+    def note_mistold(self, agent: Agent, world: World) -> None:
         """Compare what the agent was told with the world as it now is."""
         if Told.FIRST_COSTS in agent.told:
             self.mistold = agent.first_cost != world.listed_cost
@@ -60,8 +47,7 @@ def note_experience(last_seen: LastSeen, world: Dynamics, walk: Walk) -> None:
     """Note what the agent has met in `world`, and count its traffic afresh."""
     for action in range(len(world.cost)):
         if walk.traffic[action]:
-            last_seen.successor[action] = world.successor[action]
-            last_seen.cost[action] = world.cost[action]
+            last_seen.record(action, world.cost[action], world.successor[action])
             last_seen.earlier_traffic[action] += walk.traffic[action]
             walk.traffic[action] = 0
     for state in range(len(world.ending)):

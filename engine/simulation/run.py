@@ -262,7 +262,7 @@ class Run:
         optimum = self.world.optimum
         self.walk.optimum = optimum if math.isfinite(optimum) else math.nan
         if self.last_seen:
-            self.last_seen.check_briefing(self.agent, self.world)
+            self.last_seen.note_mistold(self.agent, self.world)
         if Told.TRUTH in self.agent.told:
             self.agent.reveal(self.world)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.agents.agent import Agent
-from engine.agents.insight import Arrows, Choice, Explanation, Flow, Heat, overlay
+from engine.agents.insight import Arrows, Choice, Explanation, Flow, Heat, Step, overlay
 from engine.agents.parameters import Setting, parameter
 from engine.compiled import NONE, Flags, Floats, inline, per_action, per_state
 from engine.planning.theta import entropy_by_state
@@ -70,13 +70,15 @@ class LogitAgent(Agent):
     def traffic(self) -> Flow:
         return Flow("expected crossings a trip", np.nan_to_num(self.crossings()), predicted=True)
 
-    def explain_draw(self, state: int, action: int, outlook: Floats, update: str) -> Explanation:
-        """Account for an action drawn by P. `outlook` is C + V' for the state's actions."""
-        low = self.first[state]
-        choices = [Choice(a, self.chance[a], outlook[a - low]) for a in self.actions(state)]
-        explored = bool(self.chance[action] < max(c.chance for c in choices) * (1 - 1e-9))
+    def explain_draw(
+        self, step: Step, chance: Floats, outlook: Floats, theta: float, update: str
+    ) -> Explanation:
+        """Account for a draw by the P (`chance`) and C + V' (`outlook`) of the state's actions."""
+        state, low = step.state, self.first[step.state]
+        choices = [Choice(a, chance[a - low], outlook[a - low]) for a in self.actions(state)]
+        explored = bool(chance[step.action - low] < max(c.chance for c in choices) * (1 - 1e-9))
         entropy = sum(-c.chance * math.log(c.chance) for c in choices if c.chance > 0)
-        theta = f"{self.theta[state]:.3g}".replace("inf", "∞")
+        shown = f"{theta:.3g}".replace("inf", "∞")
         reason = f"It drew {'a dearer' if explored else 'a cheapest'} move, by Eq. 3.6."
-        lines = [f"rate {self.rate_at(state):g}:  entropy {entropy:.3f},  θ = {theta}", update]
+        lines = [f"rate {self.rate_at(state):g}:  entropy {entropy:.3f},  θ = {shown}", update]
         return Explanation(explored, reason, choices, "C + V'", lines)

@@ -8,8 +8,9 @@ import numpy as np
 from engine.agents.agent import FREE_MOVE, Told
 from engine.agents.entropy.logit import LogitAgent
 from engine.agents.insight import Explanation, Namer, Step
+from engine.agents.model import Model
 from engine.agents.parameters import parameter
-from engine.compiled import NONE, Codes, Flags, Floats, Ints, inline, per_action, per_state
+from engine.compiled import NONE, Flags, Floats, inline, per_action, per_state
 from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, TRAP, Dynamics
 from engine.mdp.evaluation import expected_traffic
 from engine.mdp.frontier import Frontier
@@ -29,10 +30,7 @@ class EntropyAgent(LogitAgent):
         0, 0, 10_000, "Trips between updates; 0 updates on each visit", logarithmic=True
     )
 
-    leads_to: Ints = per_action(NONE)  # NONE until it has crossed: then `heading` stands in
-    crossing_cost: Floats = per_action()
-    ending: Codes = per_state(NONE)
-
+    model: Model  # until it has tried a move, what it was told of it
     outlook: Floats = per_action(np.inf)  # C + V(k'), as it was when P was set
     visited: Flags = per_state(False)  # since the last periodic update
     trips: int = 0
@@ -43,14 +41,24 @@ class EntropyAgent(LogitAgent):
     trip_steps: int = 0
     frontier: Frontier
 
+    # What the last draw used, for its explanation: `learn` and `end` may replace the originals.
+    drawn_theta: float = np.nan
+    drawn_value: float = 0.0
+    former_chance: Floats = per_action()  # before the last periodic update
+    former_outlook: Floats = per_action()
+
     def prepare(self, layout: str) -> None:
         self.may_reenter_start = layout == "maze"  # where the start is often the only way round
+
+    def briefed(self) -> None:
+        new = self.model.successor == NONE
+        self.model.successor[new], self.model.cost[new] = self.heading[new], self.first_cost[new]
 
     def notice(self, state: int) -> None:
         self.theta[state] = np.nan  # so that P is set afresh
 
     def begin(self, state: int) -> None:
-        self.start, self.ending[state] = state, ONGOING
+        self.start, self.model.ending[state] = state, ONGOING
         self.stranded, self.trip_steps = False, 0
 
     @inline
@@ -60,6 +68,7 @@ class EntropyAgent(LogitAgent):
         elif math.isnan(self.theta[state]):
             self._set_policy(state)
         self.visited[state] = True
+        self.drawn_theta, self.drawn_value = self.theta[state], self.value[state]
         return self.draw(state)
 
     @inline
@@ -94,28 +103,23 @@ class EntropyAgent(LogitAgent):
         return admissible
 
     @inline
-    def _next_state(self, action: int) -> int:
-        crossed = self.leads_to[action] != NONE
-        return int(self.leads_to[action] if crossed else self.heading[action])
-
-    @inline
     def _outlook_of(self, action: int) -> float:
-        crossed = self.leads_to[action] != NONE
-        cost = self.crossing_cost[action] if crossed else self.first_cost[action]
-        return float((cost or FREE_MOVE * self.cost_unit) + self.value[self._next_state(action)])
+        cost = self.model.cost[action] or FREE_MOVE * self.cost_unit
+        return float(cost + self.value[self.model.successor[action]])
 
     @inline
     def _is_admissible(self, action: int) -> bool:
         """Section 2.1: no action leads back to the start. Nor does one lead into a known trap."""
-        state = self._next_state(action)
-        return bool(self.ending[state] != TRAP and (self.may_reenter_start or state != self.start))
+        state = self.model.successor[action]
+        is_trap = self.model.ending[state] == TRAP
+        return not is_trap and (self.may_reenter_start or bool(state != self.start))
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        if self._next_state(action) != next_state or outcome == TRAP:
+        if self.model.successor[action] != next_state or outcome == TRAP:
             self.theta[state] = np.nan  # a frozen policy would bump or fall for a whole period
-        self.leads_to[action], self.crossing_cost[action] = next_state, cost
-        self.ending[next_state] = outcome
+        self.model.record(action, cost, next_state)
+        self.model.ending[next_state] = outcome
         self.trip_steps += 1
         if outcome == ONGOING and self.trip_steps % (_LONG_TRIP * len(self.value)) == 0:
             self.stranded = not self._has_prospects(next_state)
@@ -126,22 +130,25 @@ class EntropyAgent(LogitAgent):
         self.frontier.offer(source, 0.0, NONE)
         while True:
             state = self.frontier.settle()
-            if state == NONE or self.ending[state] != ONGOING:
+            if state == NONE or self.model.ending[state] != ONGOING:
                 return state != NONE
             for action in range(self.first[state], self.first[state + 1]):
                 if self.offered[action] and self._is_admissible(action):
-                    self.frontier.offer(self._next_state(action), 0.0, action)
+                    self.frontier.offer(self.model.successor[action], 0.0, action)
 
     def end(self, state: int, outcome: int) -> None:
         if outcome != TIMEOUT:
-            self.ending[state] = outcome
+            self.model.ending[state] = outcome
             # A fall means starting over, so that is what a trap is worth.
             self.value[state] = 0.0 if outcome == TARGET else self.value[self.start]
         self.trips += 1
         self.stranded = False
         if self.period > 0 and self.trips % self.period == 0:
             for other in range(len(self.value) - 1, -1, -1):
-                if self.visited[other] and self.ending[other] == ONGOING:
+                if self.visited[other] and self.model.ending[other] == ONGOING:
+                    for action in range(self.first[other], self.first[other + 1]):
+                        self.former_chance[action] = self.chance[action]
+                        self.former_outlook[action] = self.outlook[action]
                     self._update(other)
                 self.visited[other] = False
 
@@ -155,7 +162,7 @@ class EntropyAgent(LogitAgent):
         return best
 
     def choosing(self) -> Flags:
-        return np.asarray(self.ending == ONGOING)
+        return np.asarray(self.model.ending == ONGOING)
 
     def crossings(self) -> Floats:
         """By its present policy on its own map, as far as the first state without a policy."""
@@ -163,17 +170,18 @@ class EntropyAgent(LogitAgent):
             return np.full(len(self.chance), np.nan)
         acts = np.bincount(self.origin, self.chance, len(self.value)) > 0
         ending = np.where(self.choosing() & acts, ONGOING, TARGET).astype(np.int8)
-        successor = np.where(self.leads_to == NONE, self.heading, self.leads_to)
+        successor = self.model.successor.copy()
         believed = Dynamics(
             self.start, self.first, self.origin, successor, self.first_cost, self.offered, ending
         )
         return expected_traffic(believed, self.chance)
 
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
-        twin, state = before.copy(), step.state
-        twin.act(state)  # sets P as it was for this step, which `end` may since have replaced
-        old, new = before.value[state], twin.value[state]
-        update = f"V({name(state)}) ← Σ P (C + V') = {new:.4g}, from {old:.4g}"
-        if not twin._updates_now():
+        state, chance, outlook = step.state, self.chance, self.outlook
+        if not self.visited[state]:  # the step ended a period
+            chance, outlook = self.former_chance, self.former_outlook
+        own, old = slice(*self.first[state : state + 2]), before.value[state]
+        update = f"V({name(state)}) ← Σ P (C + V') = {self.drawn_value:.4g}, from {old:.4g}"
+        if not before._updates_now():
             update = f"V({name(state)}) = {old:.4g}, updated every {self.period} trips"
-        return twin.explain_draw(state, step.action, twin.outlook[self.first[state] :], update)
+        return before.explain_draw(step, chance[own], outlook[own], self.drawn_theta, update)

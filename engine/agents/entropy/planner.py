@@ -54,17 +54,9 @@ class Planner(LogitAgent):
     @inline
     def act(self, state: int) -> int:
         action = self.draw(state)
-        return self._stray(state) if action == NONE else action
-
-    def _stray(self, state: int) -> int:
-        """An edit has left it where no action is admissible."""
-        action, count = int(self.way_out[state]), 0
-        if action == NONE:
-            for other in range(self.first[state], self.first[state + 1]):
-                count += int(self.offered[other])
-                if self.offered[other] and self.rng.below(count) == 0:
-                    action = other
-        return action
+        if action == NONE:  # an edit has left it where no action is admissible
+            action = int(self.way_out[state])
+        return self.random_action(state) if action == NONE else action
 
     def greedy(self, state: int) -> int:
         """The likeliest action. A tie goes to a cheapest route, which a free cycle cannot hold."""
@@ -118,4 +110,4 @@ class Planner(LogitAgent):
         rule = "Σ P (C + V')" if self.discount == 1 else f"Σ P (C + {self.discount:g} V')"
         so_far = f", {self.solution.failure}" if self.solution.failure else ""
         update = f"V({name(state)}) = {rule} = {self.value[state]:.4g}{so_far}"
-        return self.explain_draw(state, step.action, outlook, update)
+        return self.explain_draw(step, self.chance[own], outlook, self.theta[state], update)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.agents.model import Model, Predecessors
 from engine.compiled import (
     NONE,
     Codes,
@@ -10,7 +11,6 @@ from engine.compiled import (
     Flags,
     Floats,
     Ints,
-    Memory,
     entry,
     inline,
     per_action,
@@ -51,7 +51,7 @@ class ChangeRecord(Compiled):
         return min(1.0, max(least, self.rate(suspicion) * (now - tested_at)))
 
 
-class Beliefs(Memory):
+class Beliefs(Model):
     """`price` is the map to plan on: a move not yet tried is as cheap as it could well be."""
 
     first: Ints
@@ -65,13 +65,9 @@ class Beliefs(Memory):
     aim: Ints = per_action(NONE)  # where a move leads if nothing is in the way
     status: Codes = per_action(UNTRIED)
     price: Floats = per_action()
-    paid: Floats = per_action()
-    landing: Ints = per_action(NONE)
     tried_at: Counts = per_action()
-    way_in: Ints = per_state(NONE)  # the first of the moves that aim at a state
-    next_way_in: Ints = per_action(NONE)
+    predecessors: Predecessors  # by `aim`
 
-    ending: Codes = per_state(NONE)
     met_at: Counts = per_state(NONE)
     bumped: Flags = per_state(False)  # a move into it was blocked since it last stood there
     thin_walls: bool = False  # it has stood on both sides of a wall
@@ -93,10 +89,10 @@ class Beliefs(Memory):
     def shape(self, first: Ints, origin: Ints, heading: Ints | None, offered: Flags) -> None:
         """Take the actions of a new or grown world, and where they point if that is told."""
         self.first, self.origin, self.has_headings = first, origin, heading is not None
-        crossed = np.where(self.status == OPEN, self.landing, np.int32(NONE))
+        crossed = np.where(self.status == OPEN, self.successor, np.int32(NONE))
         self.aim[:] = crossed if heading is None else heading
         self.status[(self.ending[origin] != NONE) & ~offered] = ABSENT
-        self.way_in[:] = NONE
+        self.predecessors.first[:] = NONE
         _index(self)
 
     def look_around(self, state: int, offered: Flags) -> None:
@@ -121,10 +117,10 @@ class Beliefs(Memory):
         if status in (OPEN, BLOCKED):
             self.ground.note(age, through != (status == OPEN))
         if through and status == OPEN:
-            self.costs.note(age, cost != self.paid[action])
-        if status != (OPEN if through else BLOCKED) or cost != self.paid[action]:
+            self.costs.note(age, cost != self.cost[action])
+        if status != (OPEN if through else BLOCKED) or cost != self.cost[action]:
             self._revise(action, cost, through)
-        self.landing[action], self.tried_at[action] = next_state, self.now
+        self.successor[action], self.tried_at[action] = next_state, self.now
         if self.on_grid and not moved:
             self._face(action)
 
@@ -170,20 +166,15 @@ class Beliefs(Memory):
         self.news += 1
         self.good_news = True
 
-    def link(self, action: int) -> None:
-        aim = self.aim[action]
-        if aim != NONE:
-            self.next_way_in[action], self.way_in[aim] = self.way_in[aim], action
-
     def _revise(self, action: int, cost: float, through: bool) -> None:
-        status, old = self.status[action], self.paid[action]
+        status, old = self.status[action], self.cost[action]
         if through and status == OPEN:
             fall = (old - cost) / max(cost, old)
             self.falls += fall
             self.squared_falls += fall**2
             if cost < old:
                 self.costs.stirred_at = self.now
-        self.paid[action] = cost
+        self.cost[action] = cost
         if through and status == BLOCKED:
             self._reopen(action)
         self._believe(action, OPEN if through else BLOCKED)
@@ -197,7 +188,7 @@ class Beliefs(Memory):
         """A wall has gone. If walls fill cells, it has gone from every side of its cell."""
         cell = self.aim[action]
         self.good_news, self.bumped[cell], self.ground.stirred_at = True, False, self.now
-        other = int(self.way_in[cell])
+        other = int(self.predecessors.first[cell])
         while self.on_grid and other != NONE:
             if other == action or not self.thin_walls:
                 back = self._move_back(other)
@@ -205,7 +196,7 @@ class Beliefs(Memory):
                     self._believe(back, UNTRIED)
                 if self.status[other] == BLOCKED:
                     self._believe(other, UNTRIED)
-            other = int(self.next_way_in[other])
+            other = int(self.predecessors.next[other])
 
     def _face(self, action: int) -> None:
         """After a bump, the move back is suspect."""
@@ -234,24 +225,15 @@ class Beliefs(Memory):
         self.ground.note(0, old != NONE)
         if old != NONE or ending != ONGOING:
             self.good_news = self.good_news or old != NONE or ending != TRAP
-            action = int(self.way_in[state])
+            action = int(self.predecessors.first[state])
             while action != NONE:
                 self._reprice(action)
-                action = int(self.next_way_in[action])
+                action = int(self.predecessors.next[action])
 
     def _aim_at(self, action: int, state: int) -> None:
-        old = self.aim[action]
-        if old != NONE:
-            self.good_news = True
-            if self.way_in[old] == action:
-                self.way_in[old] = self.next_way_in[action]
-            else:
-                before = self.way_in[old]
-                while self.next_way_in[before] != action:
-                    before = self.next_way_in[before]
-                self.next_way_in[before] = self.next_way_in[action]
+        self.good_news = self.good_news or self.aim[action] != NONE
+        self.predecessors.move(action, self.aim[action], state)
         self.aim[action] = state
-        self.link(action)
         self._reprice(action)
         self.news += 1
 
@@ -265,7 +247,7 @@ class Beliefs(Memory):
         if aim == self.origin[action] or self.is_trap(aim):
             self.price[action] = np.inf
         elif status == OPEN:
-            self.price[action] = self.paid[action]
+            self.price[action] = self.cost[action]
         elif status == UNTRIED or (status == FACING and not self.thin_walls):
             self.price[action] = self.untried_cost() + PREMIUM * self.cost_unit
         else:
@@ -275,5 +257,5 @@ class Beliefs(Memory):
 @entry
 def _index(beliefs: Beliefs) -> None:
     for action in range(len(beliefs.aim)):
-        beliefs.link(action)
+        beliefs.predecessors.move(action, NONE, beliefs.aim[action])
     beliefs.reprice_all()

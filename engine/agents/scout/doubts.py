@@ -38,6 +38,7 @@ class Doubts(Memory):
     chance: float = 0.0
     gain: float = 0.0
     detour: float = 0.0
+    merit: float = 0.0
 
     def weigh(self, beliefs: Beliefs, start: int, route_cost: float) -> None:
         """Find the costs from the start, and to a target, if all went as well as it might."""
@@ -84,7 +85,7 @@ class Doubts(Memory):
             return False
         state = int(beliefs.origin[best])
         self.assess(beliefs, best)
-        self._merit(beliefs, navigator, best, frontier.distance[state] - direct)
+        self.merit = self._merit(beliefs, navigator, best, frontier.distance[state] - direct)
         self.action = best
         self.credit -= self.detour
         navigator.follow(beliefs, state, NONE if self.kind == EDGE else best)
@@ -130,7 +131,7 @@ class Doubts(Memory):
         if self.kind == PIT:  # the whole trip is lost
             rest = beliefs.cost_unit + 2 * self.route_cost
         elif beliefs.status[action] == BLOCKED:
-            rest = beliefs.paid[action] + navigator.estimate[beliefs.landing[action]]
+            rest = beliefs.cost[action] + navigator.estimate[beliefs.successor[action]]
         elif self.kind in (WALL, EDGE):
             rest = navigator.estimate[beliefs.origin[action]]
             rest += beliefs.cost_unit * (self.kind == WALL)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from engine.agents.routes import ActionChain
 from engine.agents.scout.beliefs import ABSENT, OPEN, Beliefs
-from engine.compiled import NONE, Floats, Ints, Memory, Rng, inline, kernel, per_state
+from engine.compiled import NONE, Floats, Memory, Rng, inline, kernel, per_state
 from engine.mdp.dynamics import TARGET
 from engine.mdp.frontier import Frontier
 
@@ -31,10 +32,10 @@ def survey(frontier: Frontier, beliefs: Beliefs, price: Floats, bound: float) ->
         state = frontier.settle()
         if state == NONE or frontier.distance[state] > bound:
             return
-        distance, action = frontier.distance[state], beliefs.way_in[state]
+        distance, action = frontier.distance[state], beliefs.predecessors.first[state]
         while action != NONE:
             frontier.offer(beliefs.origin[action], distance + price[action], action)
-            action = beliefs.next_way_in[action]
+            action = beliefs.predecessors.next[action]
 
 
 class Navigator(Memory):
@@ -46,8 +47,7 @@ class Navigator(Memory):
     estimate: Floats = per_state(np.inf)  # of the cost to a target; never too high
     surveyed_news: int = 0
     searched: int = 0  # the states that long searches have reached since the survey
-    chain: Ints = per_state(NONE, holds_actions=True)  # the planned actions, last first
-    chain_length: int = 0
+    chain: ActionChain
     frontier: Frontier
     spent: Floats = per_state()
 
@@ -103,7 +103,7 @@ class Navigator(Memory):
             if state == NONE or frontier.distance[state] >= least:
                 break
             for action in range(beliefs.first[state], beliefs.first[state + 1]):
-                cost = beliefs.paid[action] if beliefs.status[action] == OPEN else unit
+                cost = beliefs.cost[action] if beliefs.status[action] == OPEN else unit
                 total = frontier.distance[state] + cost
                 if self._leads_to_search(beliefs, action, since, dare):
                     if total <= least:
@@ -139,8 +139,7 @@ class Navigator(Memory):
 
     def follow(self, beliefs: Beliefs, state: int, last: int) -> None:
         """Plan the route to `state` that `frontier` holds, and then the action `last`, if any."""
-        self.chain[0], self.chain_length = last, int(last != NONE)
+        self.chain.end_with(last)
         while self.frontier.via[state] != NONE:
-            self.chain[self.chain_length] = self.frontier.via[state]
-            self.chain_length += 1
+            self.chain.prepend(self.frontier.via[state])
             state = int(beliefs.origin[self.frontier.via[state]])

@@ -2,18 +2,9 @@
 
 import numpy as np
 
-from engine.compiled import (
-    NONE,
-    Flags,
-    FloatGrid,
-    Floats,
-    IntGrid,
-    Ints,
-    Memory,
-    inline,
-    per_action,
-    per_state,
-)
+from engine.agents.model import Model, Predecessors
+from engine.compiled import NONE, Flags, FloatGrid, IntGrid, Ints, inline, per_action, per_state
+from engine.mdp.dynamics import TARGET
 from engine.mdp.frontier import Frontier
 
 # DIST and NEXT are quadratic. Past these sizes each question is answered by a search instead.
@@ -22,7 +13,7 @@ _FARTHEST = np.finfo(np.float64).max
 _CLEARLY_LESS = 1 - 1e-12  # rounding must not send NEXT round a cycle of zero cost
 
 
-class ExploredGraph(Memory):
+class ExploredGraph(Model):
     """The known edges (GU), and the cheapest chains that stay among the members (SE).
 
     To read it, `look_from` a member, and take the others from `next_within`.
@@ -31,25 +22,20 @@ class ExploredGraph(Memory):
     first: Ints
     origin: Ints
     known: Flags = per_action(False)
-    head: Ints = per_action(NONE)
-    cost: Floats = per_action()
     is_member: Flags = per_state(False)
     members: Ints = per_state()
     slot: Ints = per_state()  # a member's place in `members`, and its row and column
     slots: Ints  # 0, 1, 2, ...
     count: int = 0
     frontier: Frontier
-
-    # For each state, a linked list of the known actions that lead there.
-    first_way_in: Ints = per_state(NONE, holds_actions=True)
-    next_way_in: Ints = per_action(NONE, holds_actions=True)
+    predecessors: Predecessors
 
     has_matrices: bool = False
     dist: FloatGrid  # DIST
     last: IntGrid  # NEXT, as the last action of the chain: each row is a tree
     is_stale: Flags = per_state(False)  # a row that is worked out afresh when it is next needed
     gainers: Ints = per_state()
-    successors: Ints = per_action()
+    onward: Ints = per_action()  # the slots of a new member's successors
     row: int = NONE  # of the source
     cursor: int = 0
 
@@ -64,20 +50,18 @@ class ExploredGraph(Memory):
         self.slots = np.arange(size[0], dtype=np.int32)
         self.is_stale.fill(True)
 
-    def set_edge(self, action: int, head: int, cost: float) -> None:
+    def set_edge(self, action: int, successor: int, cost: float) -> None:
         """Note where an action leads now, or NONE if it is gone."""
-        tail, old_head = self.origin[action], self.head[action]
-        if old_head != NONE:
-            self._unlink(action, old_head)
-        if head != NONE:
-            self.next_way_in[action], self.first_way_in[head] = self.first_way_in[head], action
-        self.known[action], self.head[action], self.cost[action] = head != NONE, head, cost
+        tail, old = self.origin[action], self.successor[action]
+        self.predecessors.move(action, old, successor)
+        self.record(action, cost, successor)
+        self.known[action] = successor != NONE
         if self.has_matrices and self.is_member[tail]:
             reached = self._slot_reached(action)
-            was_inside = old_head != NONE and self.is_member[old_head]
+            was_inside = old != NONE and self.is_member[old]
             for row in range(self.count):
                 dist = self.dist[row]
-                used = was_inside and self.last[row, self.slot[old_head]] == action
+                used = was_inside and self.last[row, self.slot[old]] == action
                 if used or (reached != NONE and dist[self.slot[tail]] + cost < dist[reached]):
                     self.is_stale[row] = True
 
@@ -97,6 +81,16 @@ class ExploredGraph(Memory):
         self.slot[moved] = self.slot[old]
         for row in range(self.count if self.has_matrices else 0):
             self.is_stale[row] = True
+
+    @inline
+    def reaches_target(self, action: int) -> bool:
+        return bool(self.known[action] and self.ending[self.successor[action]] == TARGET)
+
+    def move_to_target(self, state: int) -> int:
+        for action in range(self.first[state], self.first[state + 1]):
+            if self.reaches_target(action):
+                return action
+        return NONE
 
     def look_from(self, source: int) -> None:
         self.row, self.cursor = self.slot[source], self.count
@@ -129,23 +123,14 @@ class ExploredGraph(Memory):
             return int(self.last[self.row, self.slot[member]])
         return int(self.frontier.via[member])
 
-    def _unlink(self, action: int, head: int) -> None:
-        way_in = self.first_way_in[head]
-        if way_in == action:
-            self.first_way_in[head] = self.next_way_in[action]
-            return
-        while self.next_way_in[way_in] != action:
-            way_in = self.next_way_in[way_in]
-        self.next_way_in[way_in] = self.next_way_in[action]
-
     @inline
     def _joins_members(self, action: int) -> bool:
-        head = self.head[action]
-        return bool(head != NONE and head != self.origin[action] and self.is_member[head])
+        state = self.successor[action]
+        return bool(state != NONE and state != self.origin[action] and self.is_member[state])
 
     @inline
     def _slot_reached(self, action: int) -> int:
-        return int(self.slot[self.head[action]]) if self._joins_members(action) else NONE
+        return int(self.slot[self.successor[action]]) if self._joins_members(action) else NONE
 
     @inline
     def _add_row(self, new: int) -> None:
@@ -156,24 +141,24 @@ class ExploredGraph(Memory):
             dist[column] = np.inf
         dist[count], self.is_stale[count] = 0.0, False
         for action in range(self.first[new], self.first[new + 1]):
-            head, cost = self._slot_reached(action), self.cost[action]
-            if head != NONE and cost < dist[head] * _CLEARLY_LESS:
-                self._refresh(head)
-                self._shorten_row(count, head, cost, self.slots[:count])
-                last[head] = action
+            successor, cost = self._slot_reached(action), self.cost[action]
+            if successor != NONE and cost < dist[successor] * _CLEARLY_LESS:
+                self._refresh(successor)
+                self._shorten_row(count, successor, cost, self.slots[:count])
+                last[successor] = action
 
     @inline
     def _add_column(self, new: int) -> None:
-        action = self.first_way_in[new]
+        action = self.predecessors.first[new]
         while action != NONE:
             if self.is_member[self.origin[action]]:
                 self._refresh(self.slot[self.origin[action]])
-            action = self.next_way_in[action]
-        action = self.first_way_in[new]
+            action = self.predecessors.next[action]
+        action = self.predecessors.first[new]
         while action != NONE:
             if self.is_member[self.origin[action]]:
                 self._add_way_in(new, action)
-            action = self.next_way_in[action]
+            action = self.predecessors.next[action]
 
     @inline
     def _add_way_in(self, new: int, action: int) -> None:
@@ -182,13 +167,13 @@ class ExploredGraph(Memory):
         tail, cost = self.slot[self.origin[action]], self.cost[action]
         # A chain can gain only if it does from `tail` on, and up to a successor of `new`.
         gainers = self._gaining(tail, cost, self.slots[:count], self.gainers)
-        successors = self._gaining(tail, cost, self._successors(new), self.successors)
+        successors = self._gaining(tail, cost, self._successors(new), self.onward)
         for row in range(count):
             to_new = dist[row][tail] + cost
             if to_new < dist[row][count] * _CLEARLY_LESS:
                 dist[row][count], last[row][count] = to_new, action
-                for head in successors:
-                    if to_new + dist[count][head] < dist[row][head] * _CLEARLY_LESS:
+                for successor in successors:
+                    if to_new + dist[count][successor] < dist[row][successor] * _CLEARLY_LESS:
                         self._shorten_row(row, count, to_new, gainers)
                         break
 
@@ -196,17 +181,17 @@ class ExploredGraph(Memory):
     def _successors(self, state: int) -> Ints:
         found = 0
         for action in range(self.first[state], self.first[state + 1]):
-            self.successors[found] = self._slot_reached(action)
-            found += int(self.successors[found] != NONE)
-        return self.successors[:found]
+            self.onward[found] = self._slot_reached(action)
+            found += int(self.onward[found] != NONE)
+        return self.onward[:found]
 
     @inline
     def _gaining(self, row: int, to_new: float, columns: Ints, kept: Ints) -> Ints:
         """Those of `columns` that are nearer through the new member. They are put in `kept`."""
-        onward, direct, found = self.dist[self.count], self.dist[row], 0
+        from_new, direct, found = self.dist[self.count], self.dist[row], 0
         for index in range(len(columns)):
             column = kept[found] = columns[index]
-            found += int(to_new + onward[column] < direct[column])
+            found += int(to_new + from_new[column] < direct[column])
         return kept[:found]
 
     @inline
@@ -240,8 +225,8 @@ class ExploredGraph(Memory):
     def _search_on(self) -> int:
         state = self.frontier.settle()
         if state != NONE:
-            distance = self.frontier.distance[state]
+            so_far = self.frontier.distance[state]
             for action in range(self.first[state], self.first[state + 1]):
                 if self._joins_members(action):
-                    self.frontier.offer(self.head[action], distance + self.cost[action], action)
+                    self.frontier.offer(self.successor[action], so_far + self.cost[action], action)
         return state
