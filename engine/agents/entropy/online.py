@@ -42,10 +42,11 @@ class EntropyAgent(LogitAgent):
     frontier: Frontier
 
     # What the last draw used, for its explanation: `learn` and `end` may replace the originals.
+    drawn_in: int = 0
     drawn_theta: float = np.nan
     drawn_value: float = 0.0
-    former_chance: Floats = per_action()  # before the last periodic update
-    former_outlook: Floats = per_action()
+    drawn_chance: Floats = per_action()  # these two are kept only as a period ends
+    drawn_outlook: Floats = per_action()
 
     def prepare(self, layout: str) -> None:
         self.may_reenter_start = layout == "maze"  # where the start is often the only way round
@@ -67,7 +68,7 @@ class EntropyAgent(LogitAgent):
             self._update(state)
         elif math.isnan(self.theta[state]):
             self._set_policy(state)
-        self.visited[state] = True
+        self.visited[state], self.drawn_in = True, state
         self.drawn_theta, self.drawn_value = self.theta[state], self.value[state]
         return self.draw(state)
 
@@ -144,11 +145,11 @@ class EntropyAgent(LogitAgent):
         self.trips += 1
         self.stranded = False
         if self.period > 0 and self.trips % self.period == 0:
+            for action in range(self.first[self.drawn_in], self.first[self.drawn_in + 1]):
+                self.drawn_chance[action] = self.chance[action]
+                self.drawn_outlook[action] = self.outlook[action]
             for other in range(len(self.value) - 1, -1, -1):
                 if self.visited[other] and self.model.ending[other] == ONGOING:
-                    for action in range(self.first[other], self.first[other + 1]):
-                        self.former_chance[action] = self.chance[action]
-                        self.former_outlook[action] = self.outlook[action]
                     self._update(other)
                 self.visited[other] = False
 
@@ -170,7 +171,7 @@ class EntropyAgent(LogitAgent):
             return np.full(len(self.chance), np.nan)
         acts = np.bincount(self.origin, self.chance, len(self.value)) > 0
         ending = np.where(self.choosing() & acts, ONGOING, TARGET).astype(np.int8)
-        successor = self.model.successor.copy()
+        successor = self.model.successor
         believed = Dynamics(
             self.start, self.first, self.origin, successor, self.first_cost, self.offered, ending
         )
@@ -179,7 +180,7 @@ class EntropyAgent(LogitAgent):
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
         state, chance, outlook = step.state, self.chance, self.outlook
         if not self.visited[state]:  # the step ended a period
-            chance, outlook = self.former_chance, self.former_outlook
+            chance, outlook = self.drawn_chance, self.drawn_outlook
         own, old = slice(*self.first[state : state + 2]), before.value[state]
         update = f"V({name(state)}) ← Σ P (C + V') = {self.drawn_value:.4g}, from {old:.4g}"
         if not before._updates_now():

@@ -163,9 +163,8 @@ class Scout(Display):
         beliefs.cross(action, cost, next_state)
         beliefs.meet(next_state, outcome)
         if beliefs.ground.surprises + beliefs.costs.surprises != surprises:
-            self.next_weighing = min(
-                self.next_weighing, beliefs.now + len(beliefs.ending) // _NEARBY
-            )
+            soon = beliefs.now + len(beliefs.ending) // _NEARBY
+            self.next_weighing = min(self.next_weighing, soon)
 
     def end(self, state: int, outcome: int) -> None:
         beliefs = self.beliefs

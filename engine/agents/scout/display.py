@@ -110,7 +110,7 @@ class Display(Agent):
             "chance × gain × age ÷ (2 × detour) > 1",
             f"{test.chance:.2g} × {test.gain:.3g} × {test.age} ÷ (2 × {test.detour:.3g})"
             f" = {test.merit:.3g}",
-            f"Budget left: {test.credit:.3g}",
+            f"Budget left: {test.credit_left:.3g}",
         ]
 
 

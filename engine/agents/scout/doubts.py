@@ -39,6 +39,7 @@ class Doubts(Memory):
     gain: float = 0.0
     detour: float = 0.0
     merit: float = 0.0
+    credit_left: float = 0.0
 
     def weigh(self, beliefs: Beliefs, start: int, route_cost: float) -> None:
         """Find the costs from the start, and to a target, if all went as well as it might."""
@@ -87,7 +88,7 @@ class Doubts(Memory):
         self.assess(beliefs, best)
         self.merit = self._merit(beliefs, navigator, best, frontier.distance[state] - direct)
         self.action = best
-        self.credit -= self.detour
+        self.credit = self.credit_left = self.credit - self.detour
         navigator.follow(beliefs, state, NONE if self.kind == EDGE else best)
         return True
 
