@@ -7,13 +7,20 @@ plain Python.
 
 import functools
 from collections.abc import Callable
-from types import FunctionType
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
-from engine.compiled.cache import dispatcher
-from engine.compiled.kernels import declare
+import numba
+
+from engine.compiled.cache import renamed
 from engine.compiled.sources import source_of
-from engine.compiled.structs import Struct
+from engine.compiled.structs import struct_of
+
+# Add a release once the tests pass with it listed here.
+_TESTED = ("0.62.", "0.63.", "0.64.", "0.65.", "0.66.", "0.67.", "0.68.")
+if numba.__version__.startswith(_TESTED):
+    from engine.compiled.fast import declare, dispatcher
+else:
+    from engine.compiled.public import declare, dispatcher
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -27,7 +34,7 @@ class Compiled:
     """
 
     def __init_subclass__(cls) -> None:
-        cls._numba_type_, cls._source_ = Struct(cls), source_of(cls)  # type: ignore[attr-defined]
+        cls._numba_type_, cls._source_ = struct_of(cls), source_of(cls)  # type: ignore[attr-defined]
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -39,7 +46,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 def inline(function: Callable[P, R]) -> Callable[P, R]:
     """Have a kernel or method that runs on every step compiled into its callers.
 
-    In it, a negative index counts from the end of an array only where it is written as a number.
+    In it, index from the end only by a written number: fast.py raises IndexError for a variable.
     """
     vars(function)["inline"] = True
     return function
@@ -57,8 +64,10 @@ def entry(function: Callable[P, R]) -> Callable[P, R]:
 
     @functools.cache
     def compiled_for(*classes: Any) -> Any:
-        sources = [cls._source_ for cls in classes]
-        return dispatcher(cast(FunctionType, function), [source, *sources])
+        sources = [source, *(cls._source_ for cls in classes)]
+        twin = renamed(function, sources, dispatcher.__module__)
+        structs, cached = [cls._numba_type_ for cls in classes], all(each.file for each in sources)
+        return dispatcher(twin, structs, cached, nogil=not hasattr(function, "keeps_gil"))
 
     @functools.wraps(function)
     def call(*args: P.args, **keywords: P.kwargs) -> R:

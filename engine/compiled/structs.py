@@ -1,7 +1,6 @@
 """How an instance of a `Compiled` class enters compiled code: as a struct of its fields."""
 
 import functools
-import inspect
 from collections.abc import Callable, Iterator
 from typing import Any, get_type_hints
 
@@ -9,9 +8,6 @@ import numba
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.core.typing.templates import AttributeTemplate
-
-from engine.compiled.kernels import template
 
 _NUMBERS = {int: types.int64, float: types.float64, bool: types.boolean}
 
@@ -23,9 +19,15 @@ class Struct(types.Type):  # type: ignore[misc]
         self.cls = cls
         super().__init__(f"{cls.__module__}.{cls.__qualname__}")
 
-    @property
-    def key(self) -> type:
-        return self.cls
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self.cls, "_numba_type_")
+
+
+def struct_of(cls: type) -> Any:
+    """Each has a class of its own, since numba's public API declares members by class."""
+    own = type("Struct", (Struct,), {})
+    extending.register_model(own)(_Model)
+    return own(cls)
 
 
 @functools.cache
@@ -60,16 +62,7 @@ class _Model(extending.models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(models, struct, _layout(models, struct).as_pointer())
 
 
-class _Members(AttributeTemplate):  # type: ignore[misc]
-    key = Struct
-
-    def generic_resolve(self, struct: Struct, name: str) -> Any:
-        if inspect.isfunction(method := getattr(struct.cls, name, None)):
-            return types.BoundFunction(template(method), struct)
-        return fields(struct.cls).get(name)
-
-
-def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+def get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
     kind, slot = fields(struct.cls)[name], _slot(builder, struct, pointer, name)
     if isinstance(kind, Struct):
         return slot
@@ -166,8 +159,5 @@ def _write(api: Any, kind: Any, owner: Any, name: Any, slot: Any) -> None:
     api.decref(value)
 
 
-extending.register_model(Struct)(_Model)
-extending.infer_getattr(_Members)
-extending.lower_getattr_generic(Struct)(_get_field)
 extending.lower_setattr_generic(Struct)(_set_field)
 extending.unbox(Struct)(_unbox)

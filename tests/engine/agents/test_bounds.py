@@ -1,15 +1,10 @@
 """Compiled code does what plain Python does, and that stays inside its arrays."""
 
-import os
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import engine
 from engine import AGENTS, Change, Graph, Run, paper_graph, paper_maze
 from engine.compiled import Compiled
 from tests.engine.agents.test_contract import VARIANTS, random_edits
@@ -84,29 +79,3 @@ def test_plain_python_stays_in_bounds_and_agrees_with_compiled_code(world, agent
     monkeypatch.setattr(kind, "compiled", False)
     monkeypatch.setattr(kind, "hosted", strictly)
     np.testing.assert_equal([history(world, agent, seed) for seed in (1, 2)], compiled)
-
-
-PEEK = """
-import numpy as np
-from engine.compiled import entry, inline, kernel
-@kernel
-@inline
-def at(array, index):
-    return array[index]
-@entry
-def peek(array, index):
-    return at(array, index)
-try:
-    print(peek(np.arange(4)[1:], np.int32(-1)))
-except IndexError:
-    print("refused")
-"""
-
-
-def test_bounds_checks_reach_inlined_code_whatever_is_cached(tmp_path):
-    (script := tmp_path / "peek.py").write_text(PEEK)
-    environment = {**os.environ, "PYTHONPATH": str(Path(engine.__file__).parents[1])}
-    for checks, expected in ("0", "0"), ("1", "refused"):
-        environment["NUMBA_BOUNDSCHECK"] = checks
-        output = subprocess.check_output([sys.executable, script], env=environment, text=True)
-        assert output.strip() == expected

@@ -12,6 +12,7 @@ import pytest
 import engine
 from engine.compiled import Compiled, Floats, entry, inline
 from engine.compiled.sources import source_of
+from tests.engine.compiled.back_ends import both_back_ends
 
 
 class Tally(Compiled):
@@ -82,18 +83,26 @@ class Worker(Compiled):
 LOOP = "from engine.compiled import entry\n@entry\ndef play(worker):\n    return worker.score()\n"
 MAIN = """
 import sys
+from numba.core import event
 import one, two
+from engine.compiled.classes import dispatcher
 from loop import play
-print(play(one.Worker()), play(two.Worker()), "numba.np.arraymath" in sys.modules)
+with event.install_recorder("numba:compile") as compiling:
+    scores = play(one.Worker()), play(two.Worker())
+print(*scores, bool(compiling.buffer))
+# The fast back end loads code without importing the compiler.
+if not compiling.buffer and "fast" in dispatcher.__module__:
+    assert "numba.np.arraymath" not in sys.modules
 """
-LOADED, COMPILED = "False", "True"  # only compiling imports that module
+LOADED, COMPILED = "False", "True"
 
 
-def test_the_cache_follows_the_sources(tmp_path):
+@both_back_ends
+def test_the_cache_follows_the_sources(prelude, tmp_path):
     code, home = tmp_path / "code", tmp_path / "home"
     code.mkdir()
     files = {"rule": RULE.format(1), "one": PLAYER.format(10), "two": PLAYER.format(20)}
-    for name, text in (files | {"loop": LOOP, "main": MAIN}).items():
+    for name, text in (files | {"loop": LOOP, "main": prelude + MAIN}).items():
         (code / f"{name}.py").write_text(text)
     (code / "__pycache__").touch()  # as in a read-only install, even for root
     environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
@@ -108,15 +117,17 @@ def test_the_cache_follows_the_sources(tmp_path):
             subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
             for _ in range(count)
         ]
-        return [process.communicate()[0].split() for process in at_once]
+        printed = [process.communicate()[0].split() for process in at_once]
+        assert not any(process.returncode for process in at_once)
+        return printed
 
     assert [output[:2] for output in outputs(2)] == [["11", "21"]] * 2
     assert outputs() == [["11", "21", LOADED]]
 
-    old = set(home.rglob("*.nb?"))
+    old = set(home.rglob("*.nbc"))
     (code / "rule.py").write_text(RULE.format(2))
     assert outputs() == [["12", "22", COMPILED]]
-    new = set(home.rglob("*.nb?"))
+    new = set(home.rglob("*.nbc"))
     assert len(new) == len(old) == 2 and not new & old
 
     cut, zeroed = sorted(new)

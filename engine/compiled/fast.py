@@ -1,4 +1,4 @@
-"""Compiling functions. An entry point and all that it calls are optimised once, as a whole.
+"""Compiling through numba's internals: an entry and all that it calls are optimised as a whole.
 
 Left to itself, numba optimises and emits each function again for every caller above it.
 """
@@ -7,14 +7,19 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import numba
 from llvmlite import binding, ir
 from numba import extending, types
-from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
-from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
+
+from engine.compiled.fast_cache import Cache
+from engine.compiled.structs import Struct, fields, get_field
 
 Function = Callable[..., Any]
 
@@ -22,6 +27,29 @@ Function = Callable[..., Any]
 def declare(name: Function, function: Function) -> None:
     """Have compiled code run `function` where it calls `name`."""
     infer_global(name, types.Function(template(function)))
+
+
+def dispatcher(function: Function, structs: list[Struct], cached: bool, **options: bool) -> Any:
+    """Compile `function` on its first call, or load what was compiled from the same sources."""
+    options["no_cfunc_wrapper"] = True
+    compiled = numba.njit(function, error_model="numpy", pipeline_class=_EntryCompiler, **options)
+    if cached:
+        with suppress(RuntimeError):  # no folder can be written to
+            compiled._cache = Cache(function)
+    return compiled
+
+
+class _Members(AttributeTemplate):  # type: ignore[misc]
+    key = Struct
+
+    def generic_resolve(self, struct: Struct, name: str) -> Any:
+        if inspect.isfunction(method := getattr(struct.cls, name, None)):
+            return types.BoundFunction(template(method), struct)
+        return fields(struct.cls).get(name)
+
+
+extending.infer_getattr(_Members)
+extending.lower_getattr_generic(Struct)(get_field)
 
 
 @functools.cache
@@ -103,7 +131,7 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
 
-class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
     def __init__(self, typing: Any, target: Any, _: None, *others: Any) -> None:
         library = _Whole(target.codegen(), "entry")
         library.enable_object_caching()
@@ -111,7 +139,7 @@ class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 class _FromTheStart(lowering.Lower):  # type: ignore[misc]
-    """Takes an index as unsigned. Allowing for negative ones costs a quarter of a step's time."""
+    """Refuses a negative variable as an index. Counting from the end costs a quarter of a step."""
 
     def lower_getitem(self, result: Any, expr: Any, array: Any, index: Any, signature: Any) -> Any:
         return super().lower_getitem(result, expr, array, index, self._unsigned(signature, index))
@@ -122,6 +150,10 @@ class _FromTheStart(lowering.Lower):  # type: ignore[misc]
     def _unsigned(self, signature: Any, index: Any) -> Any:
         array, _, *others = signature.args
         if isinstance(array, types.Array) and type(self.typeof(index.name)) is types.Integer:
+            value = self.loadvar(index.name)
+            if self.typeof(index.name).signed:
+                with cgutils.if_unlikely(self.builder, cgutils.is_neg_int(self.builder, value)):
+                    self.return_exception(IndexError, ("a negative index under @inline",), self.loc)
             return signature.replace(args=(array, types.uintp, *others))
         return signature
 
