@@ -91,19 +91,15 @@ def _is_own_array(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.flags.writeable
 
 
-class _Members(NamedTuple):
-    tables: list[tuple[str, _Table, np.dtype[Any]]]
-    parts: list[tuple[str, type[Memory]]]
-
-
-def _find_members(cls: type) -> _Members:
-    members = _Members([], [])
+def _find_members(cls: type) -> tuple[list[tuple[str, _Table, Any]], list[tuple[str, Any]]]:
+    """Its tables, each with its dtype, and its `Memory` fields, each with its class."""
+    tables, parts = [], []
     for name, kind in fields(cls).items():
         if isinstance(table := getattr(cls, name, None), _Table):
-            members.tables.append((name, table, np.dtype(str(kind.dtype))))
+            tables.append((name, table, np.dtype(str(kind.dtype))))
         elif isinstance(kind, Struct) and issubclass(kind.cls, Memory):
-            members.parts.append((name, kind.cls))
-    return members
+            parts.append((name, kind.cls))
+    return tables, parts
 
 
-_members: Callable[[type], _Members] = functools.cache(_find_members)
+_members: Callable[[type], Any] = functools.cache(_find_members)

@@ -45,12 +45,10 @@ def fields(cls: type) -> dict[str, Any]:
 
 
 def _layout(models: Any, struct: Struct) -> Any:
-    return ir.LiteralStructType(
-        [
-            _layout(models, kind) if isinstance(kind, Struct) else models[kind].get_value_type()
-            for kind in fields(struct.cls).values()
-        ]
-    )
+    def member(kind: Any) -> Any:
+        return _layout(models, kind) if isinstance(kind, Struct) else models[kind].get_value_type()
+
+    return ir.LiteralStructType([member(kind) for kind in fields(struct.cls).values()])
 
 
 def _slot(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
@@ -78,9 +76,8 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     kind = fields(struct.cls)[name]
     if kind not in _NUMBERS.values():
         raise numba.TypingError(f"compiled code can assign only numbers, and {name} is not one")
-    builder.store(
-        context.cast(builder, args[1], given, kind), _slot(builder, struct, args[0], name)
-    )
+    value = context.cast(builder, args[1], given, kind)
+    builder.store(value, _slot(builder, struct, args[0], name))
 
 
 def _unbox(struct: Struct, instance: Any, c: Any) -> Any:
