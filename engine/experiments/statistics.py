@@ -6,7 +6,7 @@ There is no interval, and the bounds are NaN, where the samples are too few or a
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -83,9 +83,11 @@ def proportion(flags: ArrayLike) -> Estimate:
 class RunningMeans:
     """A mean for each place in a row, over rows that come one at a time (Welford's method)."""
 
-    def __init__(self) -> None:
+    def __init__(self, rows: Iterable[ArrayLike] = ()) -> None:
         self._table = np.zeros((5, 0))  # counts, means, summed squares, least and most
         self._length = 0
+        for row in rows:
+            self.add(row)
 
     @classmethod
     def of_groups(cls, groups: Collection["RunningMeans"]) -> "RunningMeans":

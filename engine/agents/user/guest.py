@@ -48,8 +48,8 @@ class Guest:
         self.bytes = 0  # of its last copy
         self._variables: dict[Any, dict[str, Any]] = {self.module: {}}  # kept between turns
         rng = random.Random(seed)
-        numpy_dice = np.random.RandomState(rng.getrandbits(32))
-        self._shared: tuple[Any, ...] = rng.getstate(), numpy_dice.get_state(), _seeded_rng
+        numpy_rng = np.random.RandomState(rng.getrandbits(32))
+        self._random: tuple[Any, ...] = rng.getstate(), numpy_rng.get_state(), _seeded_rng
 
     def load(self) -> None:
         """Run the file. It can import the modules that lie beside it, and gets its own of each."""
@@ -113,31 +113,23 @@ class Guest:
         if Guest.present == (self, threading.get_ident()):
             yield
             return
-        self._enter()
-        try:
-            yield
-        finally:
-            self._leave()
-
-    def _enter(self) -> None:
-        _TURN.acquire()
-        _WATCHDOG.wake()
-        for owner, variables in self._variables.items():
-            for name in _variables_of(owner).keys() - variables.keys():
-                delattr(owner, name)
-            for name, value in variables.items():
-                setattr(owner, name, value)
-        self._shared = _swap(*self._shared)
-        self._outer, Guest.present = Guest.present, (self, threading.get_ident())
-        sys.stdout = sys.stdout and _Diversion(sys.stdout)
-
-    def _leave(self) -> None:
-        if isinstance(sys.stdout, _Diversion):
-            sys.stdout = sys.stdout.stream
-        Guest.present = self._outer
-        self._shared = _swap(*self._shared)
-        self._variables = {owner: _variables_of(owner) for owner in self._variables}
-        _TURN.release()
+        with _TURN:
+            _WATCHDOG.wake()
+            for owner, variables in self._variables.items():
+                for name in _variables_of(owner).keys() - variables.keys():
+                    delattr(owner, name)
+                for name, value in variables.items():
+                    setattr(owner, name, value)
+            outer, Guest.present = Guest.present, (self, threading.get_ident())
+            outer_random = _swap(*self._random)
+            sys.stdout = sys.stdout and _Diversion(sys.stdout)
+            try:
+                yield
+            finally:
+                if isinstance(sys.stdout, _Diversion):
+                    sys.stdout = sys.stdout.stream
+                Guest.present, self._random = outer, _swap(*outer_random)
+                self._variables = {owner: _variables_of(owner) for owner in self._variables}
 
     def copy(self) -> Self:
         """An independent twin. Open files and modules that it holds directly are shared."""

@@ -6,17 +6,8 @@ import numpy as np
 
 from engine.compiled import FloatGrid, Floats
 from engine.experiments.batch import Batch
-from engine.experiments.reports.figures import (
-    BLUE,
-    INK,
-    MUTED,
-    ORANGE,
-    Curve,
-    draw_curve,
-    label,
-    legend,
-    new_figure,
-)
+from engine.experiments.reports.figures import Curve, draw_curve, label, legend, new_figure
+from engine.experiments.reports.palette import BLUE, INK, MUTED, ORANGE
 from engine.experiments.reports.report import Claim, Report, verdict
 from engine.experiments.statistics import Estimate, RunningMeans, mean
 from engine.formats.loading import load
@@ -66,10 +57,8 @@ def add_to(report: Report, seeds: int) -> None:
 def _simulate(rate: float, seeds: int) -> Drop:
     agent = f"entropy:rate={rate},period={_BLOCK}"
     runs = np.array([run.episodes for run in Batch(load("graph-drop"), [agent], seeds=seeds)])
-    blocks = runs["cost"].reshape(seeds, -1, _BLOCK).mean(axis=2)
-    return Drop(
-        rate, cast(FloatGrid, blocks), runs["greedy_cost"][:, -1], runs["optimum"][0, ::_BLOCK]
-    )
+    blocks = cast(FloatGrid, runs["cost"].reshape(seeds, -1, _BLOCK).mean(axis=2))
+    return Drop(rate, blocks, runs["greedy_cost"][:, -1], runs["optimum"][0, ::_BLOCK])
 
 
 def _add_costs_in_time(report: Report, results: list[Drop]) -> None:
@@ -77,10 +66,7 @@ def _add_costs_in_time(report: Report, results: list[Drop]) -> None:
     optimum = results[0].optimum
     trips, rows = _BLOCK * np.arange(1, len(optimum) + 1), []
     for lane, result in enumerate(results):
-        means = RunningMeans()
-        for row in result.blocks:
-            means.add(row)
-        middle, low, high = means.intervals()
+        middle, low, high = RunningMeans(result.blocks).intervals()
         draw_curve(axes, Curve(f"rate {result.rate:.0%}", trips, middle, lane, low, high))
         rows += [(result.rate, *row) for row in zip(trips, middle, low, high, strict=True)]
     axes.step(trips, optimum, "--", where="pre", color=INK, linewidth=1.2, label="cheapest route")

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.compiled import Floats, Rng
-from engine.experiments.reports.figures import INK, MARKERS, colour, label, legend, new_figure
-from engine.experiments.reports.report import Claim, Report, verdict
+from engine.experiments.reports.figures import label, legend, new_figure
+from engine.experiments.reports.palette import INK, MARKERS, colour
+from engine.experiments.reports.report import Claim, Report, tally, verdict
 from engine.experiments.statistics import Estimate, mean
 from engine.mdp.dynamics import frozen
 from engine.planning.ad_hoc import compare, epsilon_greedy_policy, softmax_policy
@@ -101,7 +102,7 @@ def _descent(graphs: Sequence[Graph]) -> Claim:
     return Claim(
         "Section 3.2, Appendix C",
         "From Eqs. 3.4 and 3.5, V falls to the optimum",
-        f"It does in {_count(exploring)} problems at 30%, 60% and 90%, and in {_count(greedy)} at "
+        f"It does in {tally(exploring)} problems at 30%, 60% and 90%, and in {tally(greedy)} at "
         "0%. The proof needs the policy of Eq. 3.4 to arrive, which at 0% it need not",
         verdict(all(exploring), all(greedy)),
         "No V rises in any sweep, and the last is the optimum: with exploration, and without. "
@@ -120,8 +121,8 @@ def _settling(graphs: Sequence[Graph], with_free_edges: Sequence[Graph]) -> Clai
     return Claim(
         "Section 3.2",
         "From Eq. 3.8, the iteration has no convergence problem",
-        f"It reaches the optimum in {_count(positive)} problems at 0% to 90%, and in "
-        f"{_count(free)} where {_FREE_SHARE:.0%} of the edges cost 0, as section 2.1 allows",
+        f"It reaches the optimum in {tally(positive)} problems at 0% to 90%, and in "
+        f"{tally(free)} where {_FREE_SHARE:.0%} of the edges cost 0, as section 2.1 allows",
         verdict(all(positive), all(free)),
         "It always does: with costs above 0, and with cycles of cost 0.",
     )
@@ -139,10 +140,6 @@ def _backward_pass(graphs: Sequence[Graph]) -> Claim:
         verdict(worst < _AGREE),
         f"Within {_AGREE:g}, on the same acyclic graph.",
     )
-
-
-def _count(flags: Sequence[bool]) -> str:
-    return f"{sum(flags):,} of {len(flags):,}"
 
 
 def _add_sweeps(report: Report) -> None:
@@ -186,7 +183,7 @@ def _add_rivals(report: Report, graphs: Sequence[Graph]) -> Claim:
         typical = Estimate._make([*np.exp(logarithm[:3]), logarithm.samples])
         dearer = (tried[~np.isnan(tried)] > 1 + _AGREE).tolist()
         measured.append(
-            f"{name} is dearer in {_count(dearer)} problems, by a factor of {typical:.2f} over the "
+            f"{name} is dearer in {tally(dearer)} problems, by a factor of {typical:.2f} over the "
             f"{typical.samples} of {len(graphs)} costings whose costs can all be computed"
         )
         checks.append(not (ratios < 1 - _AGREE).any() and typical.mean > 1 + _AGREE)

@@ -1,8 +1,6 @@
 """The figures, the table and the claims of Achbany et al. 2005."""
 
-from engine.experiments.achbany import drop as achbany_drop
-from engine.experiments.achbany import method as achbany_method
-from engine.experiments.achbany import traffic as achbany_traffic
+from engine.experiments.achbany import drop, method, traffic
 from engine.experiments.reports.report import Progress, Report, unwatched
 from engine.worlds.generators.papers import INNER_EDGES
 
@@ -18,10 +16,10 @@ def reproduce(progress: Progress = unwatched, *, seeds: int = 20, graphs: int = 
         f"Each simulation ran with {seeds} seeds. Brackets hold 95% confidence intervals.",
     )
     progress(0.0, "the first experiment")
-    achbany_traffic.add_to(report, seeds)
+    traffic.add_to(report, seeds)
     progress(0.3, "the second experiment")
-    achbany_drop.add_to(report, seeds)
+    drop.add_to(report, seeds)
     progress(0.6, "the method, on random costs")
-    achbany_method.add_to(report, graphs)
+    method.add_to(report, graphs)
     progress(1.0, "writing")
     return report

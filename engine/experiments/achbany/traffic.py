@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from engine.agents.catalog import parse_spec
-from engine.compiled import FloatGrid, Floats
+from engine.compiled import FloatGrid
 from engine.experiments.reports.figures import legend, new_figure
 from engine.experiments.reports.pictures import draw_graph
 from engine.experiments.reports.report import Claim, Report, verdict
@@ -65,9 +65,8 @@ def add_to(report: Report, seeds: int) -> None:
         "and are updated by Eqs. 3.6 and 3.7 after every 100 trips. To watch it, open the scenario "
         "graph-traffic.",
     )
-    figure, (axes,) = new_figure(
-        "Our graph: the paper's outer edges, and inner edges of our own", size=(8, 6.2)
-    )
+    title = "Our graph: the paper's outer edges, and inner edges of our own"
+    figure, (axes,) = new_figure(title, size=(8, 6.2))
     draw_graph(axes, graph)
     legend(figure)
     caption = (
@@ -78,12 +77,10 @@ def add_to(report: Report, seeds: int) -> None:
 
     figure, panels = new_figure("Table 6.1: traffic through the edges", 2, 2, (11, 8.8))
     loads = [result.crossings.mean(axis=0) for result in results]
-    widest = max(np.bincount(graph.edge_of, load).max() for load in loads)
-    for axes, letter, result, crossings in zip(panels, "abcd", results, loads, strict=True):
-        title = (
-            f"({letter}) exploration rate {result.rate:.0%}: mean cost {result.costs.mean():.2f}"
-        )
-        draw_graph(axes, graph, crossings, costs=False, widest=widest, title=title)
+    by_edge = np.array([np.bincount(graph.edge_of, load) for load in loads])
+    for axes, letter, result, crossings in zip(panels, "abcd", results, by_edge, strict=True):
+        title = f"exploration rate {result.rate:.0%}: mean cost {result.costs.mean():.2f}"
+        draw_graph(axes, graph, 11 * crossings / by_edge.max(), f"({letter}) {title}")
     legend(figure)
     caption = "An edge's width is its crossings, both ways together, on one scale for all four."
     report.figure("table-6.1", figure, caption)
@@ -115,8 +112,7 @@ def add_to(report: Report, seeds: int) -> None:
 
 
 def _simulate(scenario: Scenario, lane: int, seeds: int) -> Traffic:
-    costs: list[Floats] = []
-    crossings = []
+    costs, crossings = [], []
     for seed in range(seeds):
         run = scenario.run(lane, seed)
         costs.append(run.play(cast(int, scenario.episodes))["cost"])

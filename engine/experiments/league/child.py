@@ -1,5 +1,6 @@
 """Plays a user's agent in a process of its own, which can hang or die and harm no other.
 
+There it is a `Guest`, as anywhere: the process adds only what no guard within one can give.
 The child answers in lines of JSON: null as each run begins, then its score, or else a fault.
 """
 
@@ -13,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import IO
+from typing import IO, Any
 
 from engine.errors import InputError
 from engine.experiments.league.families import LEAGUE_FAMILIES
@@ -41,7 +42,7 @@ def scores_from_child(
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_relay, args=(child.stdout, lines), daemon=True).start()
 
-    def answer(seconds: float) -> list[float]:
+    def answer(seconds: float) -> Any:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not stop.is_set():
             with suppress(Empty):
@@ -49,14 +50,13 @@ def scores_from_child(
                     raise InputError(f"its process ended, with status {child.wait()}")
                 if isinstance(message := json.loads(line), str):
                     raise InputError(message)
-                return list(message or ())
+                return message
         raise InputError(f"it was still running after {seconds:g} s")
 
     try:
         for _ in range(len(families) * worlds):
             answer(_SET_UP_SECONDS)
-            waste, arrival, recovery, cheapest, arrivals, worst = answer(time_limit)
-            yield Score(waste, arrival, recovery, bool(cheapest), int(arrivals), worst)
+            yield Score(*answer(time_limit))
     finally:
         child.kill()
         child.wait()

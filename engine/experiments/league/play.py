@@ -44,7 +44,6 @@ class Standing(NamedTuple):
     agent: str
     means: dict[str, Estimate]
     differences: dict[str, Estimate]
-    ends_on_cheapest: float  # a share of the worlds
     leads: bool
 
 
@@ -66,14 +65,9 @@ class League:
         ranked = sorted(samples, key=lambda agent: means[agent][RANKED_BY].mean)
         arriving = (agent for agent in ranked if means[agent][RANKED_BY].mean < math.inf)
         leader = min(arriving, key=lambda agent: Told.TRUTH in self.told[agent], default=None)
+        leaders = samples[leader] if leader else {}
         return [
-            Standing(
-                agent,
-                means[agent],
-                _differences(samples[agent], samples[leader] if leader else {}),
-                means[agent]["ends_on_cheapest"].mean,
-                agent == leader,
-            )
+            Standing(agent, means[agent], _differences(samples[agent], leaders), agent == leader)
             for agent in ranked
         ]
 

@@ -9,15 +9,8 @@ from engine.agents.catalog import agent_file
 from engine.experiments.league.families import LEAGUE_FAMILIES
 from engine.experiments.league.play import RANKED_BY, League, Standing
 from engine.experiments.league.scores import Score
-from engine.experiments.reports.figures import (
-    BLUE,
-    INK,
-    MUTED,
-    VERMILION,
-    label,
-    new_figure,
-    printable,
-)
+from engine.experiments.reports.figures import label, new_figure, printable
+from engine.experiments.reports.palette import BLUE, INK, MUTED, VERMILION
 from engine.experiments.reports.report import Report
 from engine.experiments.statistics import FEWEST_SAMPLES, Estimate
 from engine.readable import number, short
@@ -75,7 +68,7 @@ def report(league: League) -> Report:
         [
             *(family, row.agent, int(row.leads)),
             *(value for measure in measures for value in _numbers(row, measure)),
-            *(row.ends_on_cheapest, *_numbers(row, RANKED_BY)),
+            *(row.means["ends_on_cheapest"].mean, *_numbers(row, RANKED_BY)),
         ]
         for family in league.families
         for row in league.standings(family)
@@ -113,22 +106,19 @@ def figure(league: League) -> "Figure":
         for row in rows:
             waste, y = row.means[RANKED_BY], agents.index(row.agent)
             if not 0 < waste.mean < math.inf:  # which a logarithmic axis cannot show
-                where = axes.get_yaxis_transform()
-                x, text, side = (
-                    (0.97, "no arrival", "right") if waste.mean > 0 else (0.03, "0", "left")
-                )
+                x, side = (0.97, "right") if waste.mean > 0 else (0.03, "left")
+                text, where = "no arrival" if waste.mean > 0 else "0", axes.get_yaxis_transform()
                 axes.text(x, y, text, transform=where, ha=side, va="center", color=MUTED)
                 continue
-            shade = VERMILION if row.leads else MUTED if _sees(league, row) else BLUE
+            sees = Told.TRUTH in league.told[row.agent]
+            shade = VERMILION if row.leads else MUTED if sees else BLUE
             axes.plot([max(waste.low, waste.mean / 10), waste.high], [y, y], color=shade)
             axes.plot(waste.mean, y, "D" if row.leads else "o", color=shade, markersize=5.5)
         means = (row.means[RANKED_BY].mean for row in rows)
         wastes = [waste for waste in means if 0 < waste < math.inf] or [1]
         axes.set_xlim(min(wastes) / 3.2, max(wastes) * 3.2)
         axes.set_xscale("log")
-        axes.xaxis.set_major_formatter(
-            lambda waste, _: short(waste) if waste >= 1 else number(waste)
-        )
+        axes.xaxis.set_major_formatter(lambda x, _: short(x) if x >= 1 else number(x))
         axes.xaxis.set_minor_locator(NullLocator())
         label(axes, title=LEAGUE_FAMILIES[family].title)
     panels[0].set_yticks(range(len(agents)), names)
@@ -142,16 +132,8 @@ def _names(agents: list[str]) -> list[str]:
     files = [PurePath(agent) for agent in agents if agent_file(agent)]
     folders = files[0].parents if files else ()
     shared = next((f for f in folders if all(f in file.parents for file in files)), None)
-    return [
-        printable(
-            str(PurePath(agent).relative_to(shared)) if shared and agent_file(agent) else agent
-        )
-        for agent in agents
-    ]
-
-
-def _sees(league: League, row: Standing) -> bool:
-    return Told.TRUTH in league.told[row.agent]
+    names = (PurePath(a).relative_to(shared) if shared and agent_file(a) else a for a in agents)
+    return [printable(str(name)) for name in names]
 
 
 def _numbers(standing: Standing, measure: str) -> tuple[float, ...]:
@@ -175,5 +157,5 @@ def _row(standing: Standing) -> list[str]:
         f"{standing.means['waste'].mean:,.0f}",
         *beside_leader("arrival", ".1f", 100),
         *beside_leader("recovery", ",.1f"),
-        f"{100 * standing.ends_on_cheapest:.4g}",
+        f"{100 * standing.means['ends_on_cheapest'].mean:.4g}",
     ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.compiled import Flags, Floats
 from engine.experiments.li.runs import AGENTS, EPISODES, MOVED, WALLED, Findings, Records
-from engine.experiments.reports.report import Claim, verdict
+from engine.experiments.reports.report import Claim, tally, verdict
 from engine.experiments.statistics import mean, paired_difference, proportion
 
 _LEARNERS = AGENTS[1:]
@@ -28,7 +28,7 @@ def milliseconds(records: Records) -> float:
 
 def _count(flags: Flags) -> str:
     share = proportion(flags)
-    return f"{flags.sum():,} of {len(flags):,} mazes ({share.low:.1%} to {share.high:.1%})"
+    return f"{tally(flags)} mazes ({share.low:.1%} to {share.high:.1%})"
 
 
 def _of_every_maze(source: str, statement: str, measured: str, true: Flags) -> Claim:

@@ -9,17 +9,8 @@ from engine.agents.sfw.agent import SFW
 from engine.compiled import Floats
 from engine.experiments.batch import Batch
 from engine.experiments.li.runs import EPISODES, greedy_route
-from engine.experiments.reports.figures import (
-    MARKERS,
-    PURPLE,
-    Curve,
-    chart,
-    colour,
-    draw_curve,
-    label,
-    legend,
-    new_figure,
-)
+from engine.experiments.reports.figures import Curve, chart, draw_curve, label, legend, new_figure
+from engine.experiments.reports.palette import MARKERS, PURPLE, colour
 from engine.experiments.reports.pictures import draw_maze
 from engine.experiments.statistics import RunningMeans
 from engine.experiments.summary import LearningCurves
@@ -53,16 +44,13 @@ def by_episode(
 ) -> "Figure":
     """Figs. 5 to 8: one run of each agent, as in the paper, and the mean of many."""
     figure, (single, many) = new_figure(title, 1, 2, (11, 4.8), sharey=True)
-    lanes = [RunningMeans() for _ in scenario.agents]
     x = np.arange(1, EPISODES + 1)
-    for result in Batch(scenario, seeds=SEEDS):
-        values = of(result.episodes)
-        lanes[result.lane].add(values)
-        if result.seed == scenario.seed:
-            draw_curve(single, Curve(result.agent, x, values, result.lane), linewidth=1.5)
-    for lane, means in enumerate(lanes):
-        middle, low, high = means.intervals()
-        draw_curve(many, Curve(scenario.agents[lane], x, middle, lane, low, high))
+    runs = [of(result.episodes) for result in Batch(scenario, seeds=SEEDS)]
+    for lane, agent in enumerate(scenario.agents):
+        rows = runs[lane * SEEDS : (lane + 1) * SEEDS]
+        middle, low, high = RunningMeans(rows).intervals()
+        draw_curve(single, Curve(agent, x, rows[0], lane), linewidth=1.5)
+        draw_curve(many, Curve(agent, x, middle, lane, low, high))
     single.set_yscale("log")
     label(single, "Episode", y, f"One run (seed {scenario.seed})")
     label(many, "Episode", "", f"Mean of {SEEDS} seeds, with 95% interval")
@@ -100,10 +88,10 @@ def by_maze(
     return figure
 
 
-def snapshots(title: str, scenario: Scenario, after: Sequence[int], columns: int) -> "Figure":
+def snapshots(scenario: Scenario, after: Sequence[int], columns: int = 4) -> "Figure":
     """Figs. 14 and 15: SFW's explored set and route after each of these episodes."""
     rows = -(-len(after) // columns)
-    figure, panels = new_figure(title, rows, columns, (11, 11 / columns * rows + 1.4))
+    figure, panels = new_figure(scenario.title, rows, columns, (11, 11 / columns * rows + 1.4))
     run, pending = Run(scenario.world, seed=scenario.seed), list(scenario.changes)
     for axes, episode in zip(panels, after, strict=True):
         while pending and (pending[0].episode or 0) <= episode:
@@ -122,8 +110,8 @@ def snapshots(title: str, scenario: Scenario, after: Sequence[int], columns: int
     return figure
 
 
-def learning_curves(title: str, scenario: Scenario, seeds: int) -> "Figure":
+def learning_curves(scenario: Scenario, seeds: int = 1, title: str = "") -> "Figure":
     curves = LearningCurves()
     for result in Batch(scenario, seeds=seeds):
         curves.add(result)
-    return chart([*curves.costs()], [*curves.optima()], curves.marks, title)
+    return chart([*curves.costs()], [*curves.optima()], curves.marks, title or scenario.title)

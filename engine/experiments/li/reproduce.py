@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from engine.compiled import Flags
 from engine.experiments.li import figures
 from engine.experiments.li.claims import censored, claims, milliseconds
 from engine.experiments.li.runs import (
@@ -16,7 +15,7 @@ from engine.experiments.li.runs import (
     Records,
     measure,
 )
-from engine.experiments.reports.report import Progress, Report, unwatched
+from engine.experiments.reports.report import Progress, Report, tally, unwatched
 from engine.experiments.statistics import mean
 from engine.formats.loading import load
 from engine.simulation import measures
@@ -59,11 +58,8 @@ def reproduce(progress: Progress = unwatched, mazes: int = PAPER_MAZES) -> Repor
 
 def _single_mazes(report: Report, found: Findings) -> None:
     report.section("Single mazes")
-    report.figure(
-        "fig-04",
-        figures.sample_mazes(),
-        "Fig. 4. Each has 16×16 cells, 46 walls and four traps. A shortest route is drawn.",
-    )
+    caption = "Fig. 4. Each has 16×16 cells, 46 walls and four traps. A shortest route is drawn."
+    report.figure("fig-04", figures.sample_mazes(), caption)
     for first, what, y, of in (
         (5, "Steps per episode", "Steps", lambda episodes: episodes["steps"]),
         (7, "Exploration efficiency", "States seen per step", measures.exploration_efficiency),
@@ -85,7 +81,7 @@ def _all_mazes(report: Report, found: Findings) -> None:
         "keeps its length to the end. SFW then explores on until it has ruled out a shorter "
         "route; the episode from which it only repeats itself is the paper's Definition 3.",
     )
-    _overview(report, found, "still", AGENTS, "Means over the mazes.")
+    _overview(report, found, "still", AGENTS)
     sfw = found.still["sfw"]
     for lane, agent in enumerate(AGENTS[1:], 1):
         series = {
@@ -110,11 +106,8 @@ def _all_mazes(report: Report, found: Findings) -> None:
         )
     series = {agent: (lane, found.still[agent]["efficiency"]) for lane, agent in enumerate(AGENTS)}
     title, y = "Exploration efficiency at convergence", "States seen per step"
-    report.figure(
-        "fig-13",
-        figures.by_maze(title, y, series, logarithmic=True),
-        "Fig. 13. Distinct states over steps, when the greedy route became final.",
-    )
+    caption = "Fig. 13. Distinct states over steps, when the greedy route became final."
+    report.figure("fig-13", figures.by_maze(title, y, series, logarithmic=True), caption)
 
 
 def _selection(report: Report, found: Findings) -> None:
@@ -126,27 +119,25 @@ def _selection(report: Report, found: Findings) -> None:
         "from the target stay well below that, so softmax there is nearly a random walk.",
     )
     agents = tuple(sorted(found.still.keys() - {"sfw"}, key=lambda agent: agent.split(":")))
-    _overview(report, found, "selection", agents, "Means over the mazes.")
+    _overview(report, found, "selection", agents)
     title = f"Ways to pick a move in maze 25, mean of {figures.SEEDS} seeds"
-    figure = figures.learning_curves(title, load("li-selection"), figures.SEEDS)
+    figure = figures.learning_curves(load("li-selection"), figures.SEEDS, title)
     report.figure("selection", figure, "Bands are 95% intervals. Scenario: li-selection.")
 
 
-def _overview(
-    report: Report, found: Findings, name: str, agents: tuple[str, ...], caption: str
-) -> None:
+def _overview(report: Report, found: Findings, name: str, agents: tuple[str, ...]) -> None:
     header = "agent", "ends on a shortest route", "steps", "episodes in a trap", "converges at"
     rows = (
         (
             agent,
-            _of((records := found.still[agent])["shortest"] == 1),
+            tally((records := found.still[agent])["shortest"] == 1),
             f"{mean(records['steps']):,.0f}",
             f"{mean(records['traps']):.1f}",
             f"{mean(censored(records, 'convergence')):.1f}",
         )
         for agent in agents
     )
-    report.table(name, header, rows, caption)
+    report.table(name, header, rows, "Means over the mazes.")
 
 
 def _walls(report: Report, found: Findings) -> None:
@@ -178,13 +169,9 @@ def _shortcut(report: Report, found: Findings) -> None:
         "300. The old route still works, so only an agent that still explores can find the door.",
     )
     header = "agent", "ends with a route", "with a shortest", "waste after the change"
-    rows = (
-        (agent, _of(r["final_route"] > 0), _of(r["shortest"] == 1), f"{mean(r['waste']):,.0f}")
-        for agent, r in found.opened.items()
-    )
+    rows = ((agent, *_routes(r), f"{mean(r['waste']):,.0f}") for agent, r in found.opened.items())
     report.table("shortcut", header, rows, "These are the worlds of the league's shortcut family.")
-    scenario = load("shortcut").with_agents(AGENTS)
-    figure = figures.learning_curves(scenario.title, scenario, 1)
+    figure = figures.learning_curves(load("shortcut").with_agents(AGENTS))
     report.figure("shortcut", figure, "One run of each agent. Scenario: shortcut.")
 
 
@@ -218,11 +205,11 @@ def _changes_figures(report: Report, number: int, name: str, after: tuple[int, .
     scenario = load(name)
     report.figure(
         f"fig-{number}",
-        figures.snapshots(scenario.title, scenario, after, 4),
+        figures.snapshots(scenario, after),
         f"Fig. {number}. In pairs: SFW after the first episode in each state of the maze, and once "
         f"it has settled there. The line is its greedy route, if that arrives. Scenario: {name}.",
     )
-    figure = figures.learning_curves(scenario.title, scenario, 1)
+    figure = figures.learning_curves(scenario)
     report.figure(f"fig-{number}-costs", figure, "All three agents under the same changes.")
 
 
@@ -234,10 +221,7 @@ def _late_changes(report: Report, found: Findings) -> None:
         f"own route, or the target moves as above, and it has {EPISODES} more.",
     )
     header = "change", "agent", "ends with a route", "with a shortest", "steps after the change"
-    rows = (
-        (*key, _of(r["final_route"] > 0), _of(r["shortest"] == 1), f"{r['steps'].mean():,.0f}")
-        for key, r in found.late.items()
-    )
+    rows = ((*key, *_routes(r), f"{r['steps'].mean():,.0f}") for key, r in found.late.items())
     caption = (
         f"Of the first {LATE_MAZES} mazes, since a lost Q-learner takes millions of steps: those "
         "in which the corner can be reached, or the agent has a route that a wall can fall on. A "
@@ -246,16 +230,15 @@ def _late_changes(report: Report, found: Findings) -> None:
     report.table("late-changes", header, rows, caption)
 
 
+def _routes(records: Records) -> tuple[str, str]:
+    """How many end with a route, and with a shortest one."""
+    return tally(records["final_route"] > 0), tally(records["shortest"] == 1)
+
+
 def _computation(report: Report, found: Findings) -> None:
     report.section("Computation")
-    header = (
-        "agent",
-        "CPU a maze, ms",
-        "the paper's, ms",
-        "tables, kB",
-        "peak, kB",
-        "the paper's, kB",
-    )
+    times = "CPU a maze, ms", "the paper's, ms"
+    header = "agent", *times, "tables, kB", "peak, kB", "the paper's, kB"
     rows = (
         (
             agent,
@@ -272,7 +255,3 @@ def _computation(report: Report, found: Findings) -> None:
         "seem to be of the whole process."
     )
     report.table("table-7", header, rows, caption)
-
-
-def _of(flags: Flags) -> str:
-    return f"{flags.sum():,} of {len(flags):,}"

@@ -13,16 +13,12 @@ from numpy.typing import ArrayLike
 from engine.compiled import Floats
 from engine.disk import replacing
 from engine.errors import InputError
+from engine.experiments.reports.palette import COLOURS, FAINT, INK, MUTED, colour
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#F0E442")
-BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, BLACK, YELLOW = COLOURS
-MARKERS = "os^DvP*X"
-INK, MUTED, FAINT = "#1F2430", "#6B7280", "#E5E7EB"
 FORMATS = ("png", "svg")
 _MAX_POINTS = 1500  # more than a chart has pixels for
 _UNPRINTABLE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -48,10 +44,6 @@ class Curve(NamedTuple):
 def printable(text: str) -> str:
     """With a mark in place of each character that SVG or HTML cannot hold."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
-
-
-def colour(lane: int) -> str:
-    return COLOURS[lane % len(COLOURS)]
 
 
 def new_figure(
@@ -165,11 +157,7 @@ def save_chart(
     title: str = "",
 ) -> None:
     """Write `chart` as PNG or SVG, by the suffix."""
-    save_figure(path, chart(curves, optimum, marks, title))
-
-
-def save_figure(path: str | Path, figure: "Figure") -> None:
-    image = rendered(figure, format_of(Path(path)))
+    image = rendered(chart(curves, optimum, marks, title), format_of(Path(path)))
     with replacing(Path(path)) as draft:
         draft.write_bytes(image)
 

@@ -11,6 +11,7 @@ from string import Template
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.bundled import ASSETS
+from engine.compiled import Flags
 from engine.disk import replacing
 from engine.errors import InputError
 from engine.experiments.reports.figures import FORMATS, printable, rendered
@@ -36,6 +37,10 @@ class Verdict(StrEnum):
 def verdict(*checks: object) -> Verdict:
     """A claim holds if all its checks are true, and partly if some are."""
     return Verdict.HOLDS if all(checks) else Verdict.PARTLY if any(checks) else Verdict.FAILS
+
+
+def tally(flags: Sequence[bool] | Flags) -> str:
+    return f"{sum(flags):,} of {len(flags):,}"
 
 
 class Claim(NamedTuple):
