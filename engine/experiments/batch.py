@@ -135,9 +135,8 @@ class Batch:
             for member in ranged or (None,):
                 for lane in range(len(first.agents)):
                     for seed in range(first.seed, first.seed + self.seeds):
-                        yield _Trial(
-                            str(member or name or f"world {number}"), first, member, lane, seed
-                        )
+                        label = str(member or name or f"world {number}")
+                        yield _Trial(label, first, member, lane, seed)
 
     def _play(self, trials: Iterable[_Trial]) -> Iterator[Result]:
         made = None
