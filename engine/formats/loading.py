@@ -23,6 +23,7 @@ from engine.worlds.generators.papers import paper_graph
 from engine.worlds.world import World
 
 _MAX_BASES = 8
+_A_LESSON = "this is a lesson, which opens in the window: wanderlab {}"
 _SCENARIO = re.compile(rb"^[ \t]*(\[world\]|world\.\w+ *=|format *= *\d)", re.M)
 
 
@@ -96,16 +97,12 @@ def names_a_lesson(name: str) -> bool:
     return key in lesson_files() or key.startswith("lesson:")
 
 
-def _lesson_refused(name: str | Path) -> InputError:
-    return InputError(f"this is a lesson, which opens in the window: wanderlab {name}")
-
-
 def _work_in(table: dict[str, Any], name: str | Path) -> dict[str, Any]:
     """A scenario's table, or that of the work which was saved in a lesson."""
     if "slides" not in table:
         return table
     if not isinstance(saved := table.get("saved"), dict):
-        raise _lesson_refused(name)
+        raise InputError(_A_LESSON.format(name))
     return {key: saved[key] for key in saved if key not in ("slide", "folder")}
 
 
@@ -122,7 +119,7 @@ class _Opener:
         with located(world):
             if named is None:
                 if isinstance(world, str) and names_a_lesson(world) and not Path(world).is_file():
-                    raise _lesson_refused(world)
+                    raise InputError(_A_LESSON.format(world))
                 path = self._find(world)
                 data = read_bytes(path)
                 if path.suffix.casefold() != ".toml" and not _SCENARIO.search(data[:4096]):

@@ -155,7 +155,7 @@ def _read(text: str, beside: Path | None = None, untitled: str = "") -> Lesson:
         given_keys = (file.saved or {}).keys() & _Saved.__struct_fields__
         saved = checked(_Saved, {key: table["saved"][key] for key in given_keys})
     folder = (beside or Path()) / saved.folder
-    _refuse_code(file.agents)
+    _refuse_code(file.agents or ())
     title = file.title or untitled
     head = {key: table[key] for key in table.keys() - {"slides", "summary", "reached", "saved"}}
     opening = _opening(head | {"title": title, "world": file.world}, folder)
@@ -164,7 +164,7 @@ def _read(text: str, beside: Path | None = None, untitled: str = "") -> Lesson:
     for number, given in enumerate(file.slides, 1):
         with located(f"slide {number}"):
             slide = checked(_Slide, given)
-            _refuse_code(slide.agents)
+            _refuse_code(slide.agents or ())
             afresh = slide.world is not None or slide.agents is not None or slide.seed is not None
             if afresh:
                 opening, agents = _varied(opening, slide, folder), slide.agents or agents
@@ -175,13 +175,9 @@ def _read(text: str, beside: Path | None = None, untitled: str = "") -> Lesson:
     return Lesson(title, _one_line(file.summary), slides, source)
 
 
-def _refuse_code(agents: Sequence[str] | None) -> None:
-    for agent in filter(agent_file, agents or ()):
-        raise _code_refused(agent)
-
-
-def _code_refused(agent: object) -> InputError:
-    return InputError(f"{agent}: a lesson never runs a Python file; name a built-in agent")
+def _refuse_code(agents: Iterable[str]) -> None:
+    for agent in filter(agent_file, agents):
+        raise InputError(f"{agent}: a lesson never runs a Python file; name a built-in agent")
 
 
 def _opening(table: dict[str, Any], folder: Path) -> Opening:
@@ -193,7 +189,8 @@ def _opening(table: dict[str, Any], folder: Path) -> Opening:
         try:
             return scenario_from_table(table, folder).as_script()
         except UntrustedError as error:  # there is no trust to offer
-            raise _code_refused(error.files[0]) from None
+            _refuse_code(map(str, error.files))
+            raise
 
     return opening
 

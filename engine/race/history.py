@@ -99,13 +99,10 @@ class History(Settling):
 
     def _chart(self, episode: Any) -> None:
         arrived, cost = episode["outcome"] == TARGET, episode["cost"]
-        ring, bucket = (
-            self.recent[self.episodes % RECENT],
-            self.buckets[self.episodes // self.width],
-        )
+        ring = self.recent[self.episodes % RECENT]
         ring[_COUNT], ring[_OPTIMUM], ring[_FAILED] = 1, episode["optimum"], not arrived
         ring[_COST] = ring[_LEAST] = ring[_MOST] = cost
-        self._pour(ring, bucket)
+        self._pour(ring, self.buckets[self.episodes // self.width])
         self.note(episode)
         self.arrivals += int(arrived)
         self.last_cost = cost

@@ -25,12 +25,8 @@ class Script(NamedTuple):
 
     @classmethod
     def of(cls, scenario: Scenario, index: int) -> Self:
-        birth = (
-            scenario.world,
-            parse_spec(scenario.agents[index]),
-            scenario.seed,
-            scenario.max_steps,
-        )
+        spec = parse_spec(scenario.agents[index])
+        birth = scenario.world, spec, scenario.seed, scenario.max_steps
         changes = sorted(scenario.changes_for(index), key=due_at)
         by_episode = [change for change in changes if change.episode is not None]
         return cls(birth, by_episode, [change for change in changes if change.episode is None])

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from engine.agents.catalog import parse_spec
-from engine.simulation.change import Change
+from engine.simulation.change import Change, Count
 from engine.simulation.run import Run
 from engine.worlds.world import World
 
 DEFAULT_EPISODES = 100
 
 
-@dataclass(frozen=True)
-class Reached:
+class Reached(Struct, frozen=True):
     """Where a saved run stood, and each agent's count and checksum of episodes by then."""
 
-    step: int
-    episodes: tuple[int, ...]
+    step: Count
+    episodes: tuple[Count, ...]
     checksums: tuple[str, ...]
-    met: tuple[tuple[tuple[int, int], ...], ...] = ()  # each agent's `Run.met`, as pairs
+    met: tuple[tuple[tuple[Count, Count], ...], ...] = ()  # each agent's `Run.met`, as pairs
 
 
 @dataclass(frozen=True)

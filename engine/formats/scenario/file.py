@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,13 +38,6 @@ class _File(Struct):
     agents: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
     changes: tuple[dict[str, Any], ...] = ()
     reached: dict[str, Any] | None = None
-
-
-class _Reached(Struct):
-    step: Count
-    episodes: tuple[Count, ...]
-    checksums: tuple[str, ...]
-    met: tuple[tuple[tuple[Positive, Count], ...], ...] = ()
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -92,11 +85,11 @@ def read_scenario(
     given = {key: getattr(file, key) for key in ("title", "seed", "episodes", "max_steps")}
     if file.reached is not None:
         with located("[reached]"):
-            reached = checked(_Reached, file.reached)
+            reached = checked(Reached, file.reached)
             lanes = len(file.agents or scenario.agents)
             if {len(reached.episodes), len(reached.checksums)} != {lanes}:
                 raise InputError("it needs a count of episodes and a checksum for each agent")
-        given["reached"] = Reached(**msgspec.structs.asdict(reached))
+        given["reached"] = reached
         if file.format == 1:
             changes = [_from_format_1(change, reached.step) for change in changes]
     return replace(
@@ -225,7 +218,7 @@ def write_scenario(scenario: Scenario, folder: Path | None = None, within: str =
     }
     lines = [*toml_pairs(head)]
     if scenario.reached:
-        reached = asdict(scenario.reached) | {"met": scenario.reached.met or None}
+        reached = msgspec.structs.asdict(scenario.reached) | {"met": scenario.reached.met or None}
         lines += ["", f"[{within}reached]", *toml_pairs(reached)]
     described = {"name": scenario.name or None, **describe_world(world)}
     lines += ["", f"[{within}world]", *toml_pairs(described)]

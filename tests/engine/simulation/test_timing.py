@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 import engine
 from engine import Change, InputError, Scenario
@@ -37,7 +38,7 @@ def test_a_saved_world_has_the_changes_in_the_order_that_they_came(agent, record
     race = Race(Scenario(engine.Maze.empty(5, 1), (spec,), changes=WALL_AND_ERASER))
     race.seek(2000)
     saved = race.saved()
-    saved = saved if recorded else replace(saved, reached=replace(saved.reached, met=()))
+    saved = saved if recorded else replace(saved, reached=structs.replace(saved.reached, met=()))
     engine.save(saved, tmp_path / "saved.toml")
     (tmp_path / "mine.py").unlink()
     if agent == "mine.py" and not recorded:
