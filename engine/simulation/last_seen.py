@@ -4,30 +4,17 @@ import numpy as np
 
 from engine.agents.agent import Agent, Told
 from engine.agents.insight import Marks
-from engine.compiled import (
-    NONE,
-    Codes,
-    Counts,
-    Flags,
-    Floats,
-    Ints,
-    Memory,
-    entry,
-    per_action,
-    per_state,
-)
+from engine.agents.model import Model
+from engine.compiled import NONE, Codes, Counts, Flags, Floats, Ints, entry, per_action
 from engine.mdp.chance import AnyDynamics
 from engine.mdp.dynamics import ONGOING
 from engine.simulation.loop import Walk
 from engine.worlds.world import World
 
 
-class LastSeen(Memory):
+class LastSeen(Model):
     """It is brought up to date before each change, and so costs a step nothing."""
 
-    successor: Ints = per_action(NONE)
-    cost: Floats = per_action()
-    ending: Codes = per_state(NONE)
     mistold: Flags = per_action(False)  # the cost that it was told has changed since
     earlier_traffic: Counts = per_action()
     earlier_episodes: int = 0
@@ -43,7 +30,7 @@ class LastSeen(Memory):
         states = walk.unchecked & (self.ending != NONE) & (self.ending != world.ending)
         return Marks(OUTDATED, moves, states)
 
-    def check_briefing(self, agent: Agent, world: World) -> None:
+    def note_mistold(self, agent: Agent, world: World) -> None:
         """Compare what the agent was told with the world as it now is."""
         if Told.FIRST_COSTS in agent.told:
             self.mistold = agent.first_cost != world.listed_cost
@@ -63,8 +50,7 @@ def note_experience(
     """Note what the agent has met in a world, and count its traffic afresh."""
     for action in range(len(cost)):
         if walk.traffic[action]:
-            last_seen.successor[action] = outcomes[action]
-            last_seen.cost[action] = cost[action]
+            last_seen.record(action, cost[action], outcomes[action])
             last_seen.earlier_traffic[action] += walk.traffic[action]
             walk.traffic[action] = 0
     for state in range(len(ending)):

@@ -310,7 +310,7 @@ class Run:
         if not self.world.is_sure:
             self.walk.regret_of = self.world.optimal.regret
         if self.last_seen:
-            self.last_seen.check_briefing(self.agent, self.world)
+            self.last_seen.note_mistold(self.agent, self.world)
         if Told.TRUTH in self.agent.told:
             self.agent.reveal(self.world)
 
