@@ -44,6 +44,7 @@ class Choices:
     moves: int | None = None
     directed: bool | None = None
     slip: float | None = None
+    discount: float | None = None
 
     def applied_to(self, world: World) -> World:
         if self.moves is not None:
@@ -58,6 +59,8 @@ class Choices:
                 world = _redirected(world, self.directed)
         if self.slip is not None and self.slip != world.rules.slip:
             world = world.edited(Edit(slip=self.slip))
+        if self.discount is not None and self.discount != world.rules.discount:
+            world = world.edited(Edit(discount=self.discount))
         world = world.with_ends(self.start, () if self.targets is None else self.targets)
         if self.targets is not None and not len(self.targets) and world.targets:
             world = replace(world, targets=())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from engine.agents.catalog import agent_file, relocated, reread
 from engine.bundled import ASSETS
@@ -14,6 +14,7 @@ from engine.disk import decode, portable, read_bytes
 from engine.errors import InputError, located, unknown
 from engine.formats.scenario.file import parse_toml, read_scenario, without_code, world_reached
 from engine.formats.scenario.world_table import WorldTable
+from engine.formats.tables import gym
 from engine.formats.world_file import Choices, read_world
 from engine.simulation.run import Run
 from engine.simulation.scenario import Scenario
@@ -22,12 +23,20 @@ from engine.worlds.generators.families import FAMILIES, members
 from engine.worlds.generators.papers import paper_graph
 from engine.worlds.world import World
 
+TABLE_AGENTS = ("q",)  # the usual first agent assumes sure moves
 _MAX_BASES = 8
 _SCENARIO = re.compile(rb"^[ \t]*(\[world\]|world\.\w+ *=|format *= *\d)", re.M)
 
 
+class Environment(Protocol):
+    """Gymnasium's, with a table `P`."""
+
+    @property
+    def unwrapped(self) -> Any: ...
+
+
 class UntrustedError(InputError):
-    """A scenario names agents in Python files, and nobody has said that those may run."""
+    """A world or a scenario names Python code, and nobody has said that it may run."""
 
     def __init__(self, message: str, files: list[Path]) -> None:
         super().__init__(message)
@@ -38,42 +47,44 @@ class UntrustedError(InputError):
 
 
 def load(
-    world: str | Path,
+    world: str | Path | Environment,
     *,
     start: Place | None = None,
     targets: Sequence[Place] | None = None,
     moves: int | None = None,
     directed: bool | None = None,
     slip: float | None = None,
+    discount: float | None = None,
     trust: bool = False,
     skip_code: bool = False,
 ) -> Scenario:
-    """Open "maze:25", "graph", a bundled scenario, or a scenario, maze or graph file.
+    """Open "maze:25", "graph", "gym:Taxi-v4", a bundled scenario, a file, or an environment.
 
-    Only with `trust` may a scenario name agents in Python files, which are then run.
-    With `skip_code` they are left out.
+    Only with `trust` may a Gymnasium id name a module, or a scenario name agents in Python files,
+    which are then run. With `skip_code` such agents are left out.
     """
     return _Opener(trust=trust, skip_code=skip_code).open(
-        world, Choices(start, targets, moves, directed, slip)
+        world, Choices(start, targets, moves, directed, slip, discount)
     )
 
 
 def load_world(
-    world: str | Path,
+    world: str | Path | Environment,
     *,
     start: Place | None = None,
     targets: Sequence[Place] | None = None,
     moves: int | None = None,
     directed: bool | None = None,
     slip: float | None = None,
+    discount: float | None = None,
+    trust: bool = False,
 ) -> World:
     """As `load`, for the world alone: as it was saved, or else as it is at the first step.
 
-    It never runs a Python file.
+    It never runs an agent's Python file.
     """
-    return (
-        _Opener(world_only=True).open(world, Choices(start, targets, moves, directed, slip)).world
-    )
+    choices = Choices(start, targets, moves, directed, slip, discount)
+    return _Opener(trust=trust, world_only=True).open(world, choices).world
 
 
 @functools.cache
@@ -121,7 +132,9 @@ class _Opener:
     world_only: bool = False
     depth: int = 0  # of bases
 
-    def open(self, world: str | Path, choices: Choices) -> Scenario:
+    def open(self, world: str | Path | Environment, choices: Choices) -> Scenario:
+        if not isinstance(world, str | os.PathLike):
+            return Scenario(choices.applied_to(gym.table_from_gymnasium(world)), TABLE_AGENTS)
         named = self._built_in(world) if isinstance(world, str) else None
         with located(world):
             if named is None:
@@ -169,11 +182,19 @@ class _Opener:
                 if len(found) > 1:
                     raise InputError("name one world here, not a range")
                 return Scenario(found[0].make(), title=found[0].title, name=str(found[0]))
+        if key.startswith(gym.PREFIX):
+            with located(name):
+                return self._from_gymnasium(name.strip()[len(gym.PREFIX) :])
         if key == "graph":
             return Scenario(paper_graph(), ("entropy",), title="Achbany's graph", name=key)
         if key in bundled_scenarios():
             return self.read(parse_toml(bundled_scenarios()[key].read_text("utf-8")))
         return None
+
+    def _from_gymnasium(self, name: str) -> Scenario:
+        if ":" in name:  # Gymnasium imports the module that stands before it
+            self._check_trust([Path(name.rpartition(":")[0])])
+        return Scenario(gym.table_from_id(name), TABLE_AGENTS, title=name, name=gym.PREFIX + name)
 
     def _open_base(self, described: WorldTable) -> Scenario:
         if self.depth >= _MAX_BASES:
@@ -184,12 +205,15 @@ class _Opener:
     def _admit(self, agents: Sequence[str]) -> list[str]:
         agents = [relocated(agent, self.folder) for agent in agents]
         code = list(dict.fromkeys(filter(None, map(agent_file, agents))))
+        self._check_trust(code)
+        for file in code:
+            reread(str(file))
+        return agents
+
+    def _check_trust(self, code: list[Path]) -> None:
         if code and not self.trust:
             raise UntrustedError(
                 f"it would run the Python code in {', '.join(map(str, code))}; "
                 "if you trust that, give --trust",
                 code,
             )
-        for file in code:
-            reread(str(file))
-        return agents

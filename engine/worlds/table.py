@@ -17,7 +17,13 @@ from engine.worlds.named import NamedWorld
 from engine.worlds.positions.layout import lay_out
 from engine.worlds.world import COMMON_EDITS, PIT
 
+MAX_TRANSITIONS = 2_000_000
 _ROUNDING = 2e-5  # of chances that were written with a few digits
+
+
+def check_size(transitions: int) -> None:
+    if transitions > MAX_TRANSITIONS:
+        raise InputError(f"it is past the limit of {MAX_TRANSITIONS:,} transitions")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -94,7 +100,7 @@ class Table(NamedWorld):
         number[kept] = np.arange(len(kept))
         branches = Branches(number[action], successor, chance, 0.0 - reward, noise)
         branches = branches.taken(is_kept[action] & (chance > 0))
-        branches = branches.taken(np.lexsort((-branches.chance, branches.action)))
+        branches = branches.taken(np.lexsort((-branches.chance.round(12), branches.action)))
         return cls(
             names=tuple(names),
             action_names=tuple(action_names[each] for each in kept),
@@ -165,6 +171,13 @@ class Table(NamedWorld):
             ]
             for a, to, chance, cost, noise in rows
         ]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """A state such as "328: at 2,4" also goes by what stands before its colon."""
+        numbered = [*enumerate(self.names)]
+        short = {name.partition(": ")[0]: state for state, name in reversed(numbered)}
+        return short | {name: state for state, name in numbered}
 
     def action_name(self, action: int) -> str:
         return self.action_names[action]

@@ -1,0 +1,1 @@
+"""Tables of transitions: from a CSV file, from arrays, and from Gymnasium."""
