@@ -15,4 +15,4 @@ from engine.agents.insight import (
     Step,
 )
 from engine.simulation.last_seen import OUTDATED
-from engine.simulation.views import TRUE_ROUTE, Views
+from engine.simulation.views import TRUE_MOVES, TRUE_ROUTE, TRUTHS, Views

@@ -22,13 +22,15 @@ from engine.agents.insight import (
     overlays_of,
 )
 from engine.agents.tabular.learner import Learner
-from engine.compiled import NONE, Counts, Ints
+from engine.compiled import NONE, Counts, Flags, Ints
+from engine.mdp.dynamics import ONGOING
 from engine.readable import number
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
 from engine.worlds.world import FREE, World
 
-TRUE_ROUTE = "a truly cheapest route"
+TRUE_ROUTE, TRUE_MOVES = "a truly cheapest route", "optimal moves"
+TRUTHS = "Best route", "Optimal moves", "True values"  # the overlays that give the world away
 
 
 class Views:
@@ -40,6 +42,10 @@ class Views:
         agent, common = self.run.agent, overlays_of(self)
         if Told.TRUTH in agent.told:
             common = [each for each in common if each.name not in ("Fog", "Stale beliefs")]
+        if self.run.world.is_sure:
+            common = [
+                each._replace(shown_on=()) if each.name in TRUTHS else each for each in common
+            ]
         return [*agent.overlays(), *common]
 
     def crossings(self) -> Counts:
@@ -103,6 +109,21 @@ class Views:
     def best_route(self) -> Chain:
         return Chain(TRUE_ROUTE, self.run.world.route.actions.tolist())
 
+    @overlay("Optimal moves", "maze", "graph")
+    def best_moves(self) -> Arrows:
+        """All that are tied."""
+        world = self.run.world
+        is_best = (world.optimal.regret == 0) & _has_a_value(world)[world.dynamics.origin]
+        return Arrows(TRUE_MOVES, is_best.astype(np.float64))
+
+    @overlay("True values")
+    def true_values(self) -> Heat:
+        world = self.run.world
+        to_go = np.where(_has_a_value(world), world.optimal.to_go, np.nan)
+        if world.states_rewards:
+            return Heat("true value V*", 0.0 - to_go)
+        return Heat("true cost to go", to_go, is_cost=True)
+
     def facts_of_state(self, state: int, layers: Iterable[Layer]) -> Iterator[tuple[str, str]]:
         world, agent = self.run.world, self.run.agent
         actions = range(*world.dynamics.first[state : state + 2])[:8]
@@ -115,6 +136,9 @@ class Views:
                 here = layer.hidden if isinstance(layer, Fog) else layer.states
                 if here[state] or (isinstance(layer, Marks) and layer.actions[actions].any()):
                     yield layer.label, ""
+            elif isinstance(layer, Arrows) and layer.label == TRUE_MOVES:
+                if best := [world.action_name(a) for a in actions if layer.weights[a]]:
+                    yield layer.label, ", ".join(best)
             elif isinstance(layer, Arrows) and not isinstance(agent, Learner):
                 for action in actions:
                     if layer.weights[action] > 0:
@@ -135,6 +159,12 @@ class Views:
                     yield f"{kind} {world.action_name(way)}", number(layer.crossings[way])
                 elif isinstance(layer, Marks) and layer.actions[way]:
                     yield f"{layer.label}: {world.action_name(way)}", ""
+
+
+def _has_a_value(world: World) -> Flags:
+    """The states in which an agent can stand and choose, and from which some policy ends."""
+    is_open = (world.surface == FREE) & (world.dynamics.ending == ONGOING)
+    return np.asarray(is_open & np.isfinite(world.optimal.to_go))
 
 
 @lru_cache(maxsize=4)

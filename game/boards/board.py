@@ -17,7 +17,7 @@ from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, 
 from engine.doors.window import is_due
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
-from game.boards.symbols import pointer, symbol, token
+from game.boards.symbols import best_pointer, pointer, symbol, token
 from game.state.camera import Bounds, View
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
@@ -112,6 +112,12 @@ class Board(ABC, Generic[Layout]):
             across, down = cap[-1].tolist()
             head = pointer(round(width * 5), colour, math.degrees(math.atan2(down, across)))
             self.ui.stamp(head, points[-1].tolist())
+
+    def stamp_best_moves(self, tips: FloatGrid, ways: FloatGrid, size: float) -> None:
+        """The agent's own arrows go on top, so that they lie inside these where it is right."""
+        turns = np.rint(np.degrees(np.arctan2(ways[:, 1], ways[:, 0])) / 5).astype(int) * 5
+        for turn in np.unique(turns).tolist():
+            self.ui.scatter(best_pointer(round(size), self.theme, turn), tips[turns == turn])
 
     def mark(self, marks: Marks, size: int) -> pygame.Surface:
         return mark_image(marks, size, self.theme)

@@ -9,7 +9,7 @@ from pygame import Rect
 
 from engine import Graph
 from engine.compiled import FloatGrid
-from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
+from engine.doors.insight import OUTDATED, Flow, Heat, Marks, Regions
 from engine.doors.window import FREE, PIT, REMOVED, WALL, number
 from game.boards.board import FLOOR, FOG, HEAT, SEEN_WALL, Board, palette, unit
 from game.boards.heat import HeatScale
@@ -169,8 +169,14 @@ class GraphBoard(Board[Graph]):
             units = unit(ends - starts)
             for tip, way in zip((ends - units * size * 0.62).tolist(), units.tolist(), strict=True):
                 self.ui.stamp(pointer(round(size * 0.42), self.theme.muted, _degrees(way)), tip)
-        if arrows := self.lane.first(Arrows):
-            origin = world.dynamics.origin
+        origin = world.dynamics.origin
+        if best := self.lane.arrows(true=True):
+            actions = np.flatnonzero((best.weights > 0) & np.isin(origin, self.nodes))
+            units = unit(self.points[world.heading[actions]] - self.points[origin[actions]])
+            self.stamp_best_moves(
+                self.points[origin[actions]] + units * size * 0.74, units, size * 0.85
+            )
+        if arrows := self.lane.arrows(true=False):
             actions = np.flatnonzero((arrows.weights > 0.04) & np.isin(origin, self.nodes))
             units = unit(self.points[world.heading[actions]] - self.points[origin[actions]])
             tips = self.points[origin[actions]] + units * size * 0.74

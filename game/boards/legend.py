@@ -10,11 +10,22 @@ import pygame
 from pygame import Rect
 
 from engine import Maze
-from engine.doors.insight import TRUE_ROUTE, Arrows, Chain, Flow, Fog, Heat, Layer, Marks, Regions
+from engine.doors.insight import (
+    TRUE_MOVES,
+    TRUE_ROUTE,
+    Arrows,
+    Chain,
+    Flow,
+    Fog,
+    Heat,
+    Layer,
+    Marks,
+    Regions,
+)
 from engine.doors.window import PIT, number
 from game.boards.board import MUD, mark_image, palette
 from game.boards.heat import SHADES, HeatScale, heat_colours
-from game.boards.symbols import pointer, symbol
+from game.boards.symbols import best_pointer, pointer, symbol
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.icons import icon
@@ -109,6 +120,8 @@ class Legend:
                     yield Entry(label, partial(self._swatch, theme.regions[index], index == 2))
             case Fog():
                 yield Entry(layer.label, partial(self._swatch, theme.fog, False))
+            case Arrows() if layer.label == TRUE_MOVES:
+                yield Entry(layer.label, partial(self._stamp, best_pointer(ui.px(18), theme, 0)))
             case Arrows():
                 yield Entry(layer.label, partial(self._stamp, pointer(ui.px(14), theme.ink, 0)))
             case Marks():

@@ -186,13 +186,18 @@ class MazeBoard(Board[Maze]):
                 self.write(str(cost), centre, face, mix(theme.mud, theme.ink, 0.6))
 
     def _draw_arrows(self) -> None:
-        if not (arrows := self.lane.first(Arrows)):
+        reach = 0.37 if self.size >= self.ui.px(46) else 0.25
+        if best := self.lane.arrows(true=True):
+            cells, moves = np.nonzero(best.weights.reshape(-1, self.world.moves)[self.cells])
+            tips = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)
+            self.stamp_best_moves(tips, _DIRECTIONS[moves], self.size * (0.72 - reach))
+        if not (arrows := self.lane.arrows(true=False)):
             return
         weights = arrows.weights.reshape(-1, self.world.moves)[self.cells]
         cells, moves = np.nonzero((weights >= 0.04) & (self._fills != SEEN_WALL)[:, None])
         levels = np.rint(np.sqrt(np.minimum(weights[cells, moves], 1)) * 4).astype(int)
-        reach = 0.39 if self.size >= self.ui.px(46) else 0.23
-        sizes = tuple(round(self.size * (0.64 - reach) * (level + 1) / 5) for level in range(5))
+        largest = self.size * (0.64 - reach) * (0.75 if best else 1)
+        sizes = tuple(round(largest * (level + 1) / 5) for level in range(5))
         inks = _hides_ink(self.theme)[self._fills[cells]]
         images = _arrows(sizes, self.theme)[inks, moves, levels]
         centres = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)

@@ -70,3 +70,10 @@ def tag(
 def pointer(size: int, colour: Colour, degrees: float) -> pygame.Surface:
     """An arrowhead, turned clockwise from the right."""
     return icon("arrow", size, colour, round(degrees / 5) * 5 % 360)
+
+
+@functools.lru_cache(maxsize=512)
+def best_pointer(size: int, theme: Theme, degrees: int) -> pygame.Surface:
+    """A truly best move, in the colours of the star."""
+    turn, fill = degrees % 360, mix(theme.target, _WHITE, 0.15)
+    return _stacked(icon("arrow", size, fill, turn), icon("arrow rim", size, _DARK, turn, 1.2))

@@ -11,7 +11,18 @@ import numpy as np
 
 from engine import Change, Graph, Scenario, World
 from engine.compiled import Counts, Flags
-from engine.doors.insight import Explanation, Heat, Layer, Overlay, Regions, Step, Views
+from engine.doors.insight import (
+    TRUE_MOVES,
+    TRUTHS,
+    Arrows,
+    Explanation,
+    Heat,
+    Layer,
+    Overlay,
+    Regions,
+    Step,
+    Views,
+)
 from engine.doors.window import History, Human, Lab, Lane, Race, Spec, Told, Trace, due_at, number
 
 Kind = TypeVar("Kind")
@@ -51,6 +62,7 @@ class LaneView:
     told: str
     status: str
     fault: str
+    caveat: str  # what the agent assumes that is untrue of this world
     is_human: bool
     own_settings: Mapping[tuple[str, int], float | str]  # by parameter and state
     state: int
@@ -67,6 +79,10 @@ class LaneView:
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [layer for layer in self.layers if isinstance(layer, kind)]
+
+    def arrows(self, *, true: bool) -> Arrows | None:
+        """The world's best moves, or else the agent's own."""
+        return next((each for each in self.all(Arrows) if (each.label == TRUE_MOVES) == true), None)
 
     def first(self, kind: type[Kind]) -> Kind | None:
         return next(iter(self.all(kind)), None)
@@ -139,7 +155,7 @@ def _view(race: Race, index: int, wanted: Wanted, in_fog: bool, last: int | None
     offered = views.overlays()
     shown = _shown(offered, wanted.overlays, world.noun)
     gives_it_away = in_fog and Told.TRUTH in agent.told
-    layers = (views.fog(),) if gives_it_away else tuple(each.make() for each in shown)
+    layers = (views.fog(),) if gives_it_away else _made(shown, in_fog)
     own, declared = run.spec.settings, run.spec.kind.parameters()
     twins = [each.run.spec.settings for each in race.lanes if each.run.spec.kind is run.spec.kind]
     telling = {name: to for name, to in own.items() if any(twin[name] != to for twin in twins)}
@@ -155,6 +171,7 @@ def _view(race: Race, index: int, wanted: Wanted, in_fog: bool, last: int | None
         told=f"It is told {agent.told.describe() if agent.told else 'nothing in advance'}.",
         status="stopped" if agent.fault else agent.status(),
         fault=agent.fault,
+        caveat=agent.caveat(),
         is_human=isinstance(agent, Human),
         own_settings={
             (name, state): value
@@ -175,6 +192,10 @@ def _view(race: Race, index: int, wanted: Wanted, in_fog: bool, last: int | None
         layers=layers,
         tried=np.asarray(views.crossings() > 0) if in_fog else None,
     )
+
+
+def _made(overlays: list[Overlay], in_fog: bool) -> tuple[Layer, ...]:
+    return tuple(each.make() for each in overlays if not (in_fog and each.name in TRUTHS))
 
 
 def _in_words(settings: Mapping[str, float | str]) -> str:
@@ -204,8 +225,9 @@ def _exists(spot: Spot | None, lanes: tuple[LaneView, ...]) -> bool:
 
 def _facts(lane: Lane, view: LaneView, spot: Spot) -> tuple[tuple[str, str], ...]:
     views, layers = Views(lane.run), view.layers
-    if view.world.actions <= _SMALL_WORLD:
-        layers = tuple(each.make() for each in views.overlays())
+    in_fog = view.tried is not None
+    if view.world.actions <= _SMALL_WORLD and not (in_fog and Told.TRUTH in lane.run.agent.told):
+        layers = _made(views.overlays(), in_fog)
     if spot.action is not None:
         return tuple(views.facts_of_edge(spot.action, layers))
     return tuple(views.facts_of_state(spot.state or 0, layers))
