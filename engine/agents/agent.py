@@ -21,7 +21,7 @@ from engine.compiled import (
     per_action,
     streamed,
 )
-from engine.mdp.dynamics import frozen
+from engine.mdp.dynamics import ONGOING, frozen
 from engine.worlds.world import World
 
 FREE_MOVE = 0.01  # typical costs that a learner charges for a cost of 0, or circling loses nothing
@@ -55,11 +55,16 @@ class Objective(Compiled):
     has_chance: bool = False
     discount: float = 1.0
     loses_trip: bool = True  # the ending that it has just met is worth what the start is
+    worth: float = np.nan  # or else this
 
     def read(self, world: World) -> None:
         self.is_stated, self.has_chance = not world.is_sure, world.has_chance
         self.states_rewards, self.discount = world.states_rewards, world.rules.discount
         self.loses_trip = True
+
+    def move_cost(self, cost: float, outcome: int) -> float:
+        """The cost that `learn` was just given, without the worth of an ending."""
+        return cost if outcome == ONGOING or self.loses_trip else cost + self.discount * self.worth
 
 
 class Agent(Memory):
@@ -100,6 +105,11 @@ class Agent(Memory):
     def parameters(cls) -> dict[str, Parameter]:
         return parameters_of(cast(type, cls))
 
+    @classmethod
+    def defaults_in(cls, world: World, given: Mapping[str, Setting]) -> dict[str, Setting]:
+        """For the parameters that are declared `adapts`, in a world that is not sure."""
+        return {}
+
     def prepare(self, layout: str) -> None:
         """Set up, once the parameters are known, for a "maze" or a "graph"."""
 
@@ -116,6 +126,10 @@ class Agent(Memory):
 
     def briefed(self) -> None:
         """`first`, `origin` and what it is told are new: at birth, and when a graph has grown."""
+
+    def restate(self, world: World) -> None:
+        """Read the objective: before the first step, and after each change of any kind."""
+        self.objective.read(world)
 
     def reveal(self, world: World) -> None:
         """With Told.TRUTH: the world, before the first step and after each change of any kind."""

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.agents.agent import Agent
-from engine.agents.parameters import Setting
+from engine.agents.parameters import AUTO, Setting
 from engine.disk import portable
 from engine.errors import InputError, located, unknown
+from engine.worlds.world import World
 
 _FIRST = ("sfw", "ql", "qlm", "entropy", "planner", "scout")
 _FILE = re.compile(r"\s*(.*\.py)\s*(:[^/\\]*)?", re.I | re.S)  # a path may hold : and , too
@@ -39,6 +40,7 @@ class Spec:
 
     kind: type[Agent]
     settings: Mapping[str, Setting]
+    auto: frozenset[str] = frozenset()  # those that adapt to the world, since nobody has set them
 
     def updated(self, values: Mapping[str, object], *, by_state: bool = False) -> "Spec":
         """With other settings. Those `by_state` are checked, but are no part of a SPEC."""
@@ -52,19 +54,42 @@ class Spec:
             if by_state and not declared[name].by_state:
                 raise InputError(f"a state cannot have its own {name}")
             settings[name] = declared[name].checked(value)
-        return self if by_state else Spec(self.kind, settings)
+        return self if by_state else Spec(self.kind, settings, self.auto.difference(values))
+
+    def suited(self, world: World) -> "Spec":
+        """With this world's defaults for what is `auto`."""
+        declared, given = self.kind.parameters(), self._given()
+        own = {} if world.is_sure else self.kind.defaults_in(world, given)
+        own |= {name: word for name, word in _implied(self.kind, given).items() if name in own}
+        defaults = {name: own.get(name, declared[name].default) for name in self.auto}
+        return Spec(self.kind, {**self.settings, **defaults}, self.auto)
+
+    def loosened(self) -> "Spec":
+        """With each setting that equals its default left to the world."""
+        declared = self.kind.parameters().values()
+        usual = {p.name for p in declared if p.adapts and p.default == self.settings[p.name]}
+        return Spec(self.kind, self.settings, self.auto | usual)
 
     def text(self, *, with_defaults: bool = False) -> str:
-        declared = self.kind.parameters()
-        shown = {name for name, value in self.settings.items() if value != declared[name].default}
-        implied = _implied(self.kind, shown)
-        shown |= {name for name, value in implied.items() if value != self.settings[name]}
+        declared, shown = self.kind.parameters(), set(self._given())
+        for name, word in _implied(self.kind, shown).items():
+            if word != (declared[name].default if name in self.auto else self.settings[name]):
+                shown.add(name)
         pairs = ",".join(
-            f"{name}={str(value).removesuffix('.0')}"
+            f"{name}={AUTO if name in self.auto else str(value).removesuffix('.0')}"
             for name, value in self.settings.items()
             if with_defaults or name in shown
         )
         return f"{self.kind.name}:{pairs}" if pairs else self.kind.name
+
+    def _given(self) -> dict[str, Setting]:
+        """The settings that the agent's name alone would not bring."""
+        declared = self.kind.parameters()
+        return {
+            name: value
+            for name, value in self.settings.items()
+            if name not in self.auto and (declared[name].adapts or value != declared[name].default)
+        }
 
 
 def _implied(kind: type[Agent], given: Container[str]) -> dict[str, Setting]:
@@ -135,4 +160,8 @@ def _parsed(text: str, file: Path | None) -> Spec:
             if not equals:
                 raise InputError(f"write {pair!r} as key=value")
             values[key if key in defaults else spelling.get(key.casefold(), key)] = value
-        return Spec(kind, defaults | _implied(kind, values)).updated(values)
+        adapting = frozenset(key for key, each in kind.parameters().items() if each.adapts)
+        given = {k: v for k, v in values.items() if k not in adapting or v.casefold() != AUTO}
+        implied = _implied(kind, given).items()
+        needed = {key: word for key, word in implied if key not in values and word != defaults[key]}
+        return Spec(kind, defaults, adapting).updated(needed | given)

@@ -8,6 +8,7 @@ from typing import Any
 from engine.errors import InputError, unknown
 
 Setting = float | str
+AUTO = "auto"  # in a SPEC, for a parameter that `adapts`: as if it were not given
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Parameter:
     logarithmic: bool = False  # how a slider spreads the range
     by_state: bool = False  # a state may have a value of its own
     only_if: tuple[str, str] | None = None  # it counts only while another has this value
+    adapts: bool = False  # unless it is given, a world that is not sure has its own default
     name: str = ""
 
     @property

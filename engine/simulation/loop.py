@@ -167,6 +167,7 @@ def _walk_on(agent: Agent, world: AnyDynamics, walk: Walk, budget: int) -> int:
 def _worth_met(agent: Agent, world: AnyDynamics, state: int) -> float:
     """The stated worth of the ending at a state, or 0. The agent learns whether there is one."""
     worth = world.worth_of(state)
+    agent.objective.worth = worth
     agent.objective.loses_trip = is_lost = math.isnan(worth)
     return 0.0 if is_lost else worth
 

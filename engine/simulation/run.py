@@ -306,7 +306,11 @@ class Run:
         optimum = self.world.optimum
         self.walk.optimum = optimum if math.isfinite(optimum) else math.nan
         self.walk.is_endless = self.world.is_endless
-        self.agent.objective.read(self.world)
+        if self.spec.auto and not (self.world.is_sure and self.spec is self._first_spec):
+            self.spec = self.spec.suited(self.world)
+            for name in sorted(self.spec.auto):
+                self.agent.tune(name, self.spec.settings[name], None)
+        self.agent.restate(self.world)
         if not self.world.is_sure:
             self.walk.regret_of = self.world.optimal.regret
         if self.last_seen:

@@ -7,6 +7,7 @@ import numpy as np
 from engine.agents.insight import Heat, overlay
 from engine.agents.parameters import parameter
 from engine.agents.tabular.dyna_q import DynaQ
+from engine.agents.tabular.learner import UNSURE
 from engine.compiled import Counts, inline, per_action
 from engine.mdp.dynamics import ONGOING
 
@@ -15,6 +16,8 @@ class DynaQPlus(DynaQ, alpha=0.7, optimism=0, selection="ucb", epsilon=0, planni
     name = "dyna-q+"
     title = "Dyna-Q+"
     summary = "Dyna-Q with a bonus for moves long untried, so it goes back to check."
+
+    unsure = UNSURE | {"selection": "epsilon-greedy"}
 
     kappa: float = parameter(
         0.001, 0, 1, "κ: a move untried for τ steps earns κ √τ in plans", logarithmic=True
@@ -33,7 +36,7 @@ class DynaQPlus(DynaQ, alpha=0.7, optimism=0, selection="ucb", epsilon=0, planni
     def plan(self, state: int) -> None:
         action = self.any_action(state)
         tau = self.age - self.taken_at[action]
-        bonus = self.kappa * math.sqrt(tau)
+        bonus = self.kappa * math.sqrt(tau) * self.reward_unit()
         if self.model.knows(action):
             td_target = self.td_target(action)
             # With a full bonus for each, a ring of nearly free moves would pay for ever.
@@ -48,4 +51,6 @@ class DynaQPlus(DynaQ, alpha=0.7, optimism=0, selection="ucb", epsilon=0, planni
         oldest = np.full(len(self.max_q), np.nan)
         moves = self.usable & self.acted_in[self.origin]
         np.fmax.at(oldest, self.origin[moves], self.age - self.taken_at[moves])
-        return Heat("largest bonus κ √τ", self.kappa * np.sqrt(oldest), is_neutral=True)
+        return Heat(
+            "largest bonus κ √τ", self.kappa * np.sqrt(oldest) * self.reward_unit(), is_neutral=True
+        )

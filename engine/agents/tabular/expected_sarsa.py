@@ -1,6 +1,6 @@
 """Expected Sarsa: Sarsa with the next move averaged out."""
 
-from engine.agents.tabular.learner import TUNED, Learner
+from engine.agents.tabular.learner import TUNED, UNSURE_ON_POLICY, Learner
 from engine.compiled import inline
 from engine.mdp.dynamics import ONGOING
 
@@ -10,13 +10,14 @@ class ExpectedSarsa(Learner, **TUNED):
     title = "Expected Sarsa"
     summary = "Learns from the average of the moves that it might make next."
     next_q_symbol = "Σ π Q'"
+    unsure = UNSURE_ON_POLICY
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
         reward, discount = self.reward_and_discount(cost, outcome)
         q, next_q = self.q[action], self.expected_q(next_state) if outcome == ONGOING else 0.0
         td_target = reward + discount * next_q
-        self.set_q(state, action, q + self.alpha * (td_target - q))
+        self.set_q(state, action, q + self.next_alpha(action) * (td_target - q))
         self.record(reward, discount, next_q)
 
     @inline

@@ -3,7 +3,7 @@
 from typing import Self
 
 from engine.agents.insight import Arrows, Step, overlay
-from engine.agents.tabular.learner import Learner, term
+from engine.agents.tabular.learner import UNSURE_ON_POLICY, Learner, term
 from engine.compiled import NONE, Counts, Flags, Floats, Growth, Ints, inline, per_action
 from engine.mdp.dynamics import TIMEOUT
 
@@ -14,6 +14,7 @@ class MonteCarlo(Learner, alpha=0.1, selection="ucb", epsilon=0.2, decay=0.001):
     name = "monte-carlo"
     title = "Monte Carlo"
     summary = "Waits for the episode to end, then averages the return that followed each move."
+    unsure = UNSURE_ON_POLICY
 
     return_count: Counts = per_action()  # how many it has averaged
     taken: Flags = per_action(False)  # in this episode
@@ -42,7 +43,7 @@ class MonteCarlo(Learner, alpha=0.1, selection="ucb", epsilon=0.2, decay=0.001):
             g = self.stretch_reward[action] + self.stretch_discount[action] * g
             self.return_count[action] += 1
             # A plain average at first. With alpha above 0, old returns then fade.
-            step_size = max(self.alpha, 1 / float(self.return_count[action]))
+            step_size = max(self.next_alpha(action), 1 / float(self.return_count[action]))
             q = self.q[action]
             self.set_q(self.origin[action], action, q + step_size * (g - q))
             self.last_return[action], self.last_step_size[action] = g, step_size

@@ -56,6 +56,8 @@ class PrioritizedSweeping(ModelLearner, **TUNED):
         if self.model.successor[action] != next_state:
             self.predecessors.move(action, self.model.successor[action], next_state)
         self.remember(action, cost, next_state, outcome)
+        if self.objective.is_stated:  # the real update followed one outcome of several
+            self._queue(action)
         self._queue_predecessors(state)
         self.planned = 0
         while self.planned < self.planning and self.queue.waiting > 0:
@@ -66,12 +68,27 @@ class PrioritizedSweeping(ModelLearner, **TUNED):
 
     @inline
     def _queue_predecessors(self, state: int) -> None:
-        action = self.predecessors.first[state]
-        while action != NONE:
-            priority = abs(self.td_target(action) - self.q[action])
-            if priority > self.threshold:
-                self.queue.add(action, priority)
-            action = self.predecessors.next[action]
+        if self.objective.is_stated:
+            branch = self.counts.first_in[state]
+            while branch != NONE:
+                self._queue(self.counts.action[branch])
+                branch = self.counts.next_in[branch]
+        else:
+            action = self.predecessors.first[state]
+            while action != NONE:
+                self._queue(action)
+                action = self.predecessors.next[action]
+
+    @inline
+    def _queue(self, action: int) -> None:
+        priority = abs(self.td_target(action) - self.q[action])
+        if priority > self.threshold * self.reward_unit():
+            self.queue.add(action, priority)
+
+    def forget_model(self) -> None:
+        super().forget_model()
+        self.predecessors.first.fill(NONE)
+        self.queue = PriorityQueue(len(self.max_q), len(self.q))
 
     @overlay("Queue")
     def priorities(self) -> Arrows:

@@ -15,6 +15,7 @@ class QLearning(Learner):
         reward, discount = self.reward_and_discount(cost, outcome)
         self.record(reward, discount, self.max_q[next_state])
         td_target = reward + discount * self.max_q[next_state]
-        self.set_q(state, action, self.q[action] + self.alpha * (td_target - self.q[action]))
+        q, alpha = self.q[action], self.next_alpha(action)
+        self.set_q(state, action, q + alpha * (td_target - q))
 
     q_learning_update = learn  # for subclasses, since compiled code has no super()

@@ -22,6 +22,13 @@ class QLearningWithMemory(QLearning):
             if self.options[state] == 0:  # walled in: it can only try them all again
                 self.notice(state)
 
+    def caveat(self) -> str:
+        if self.objective.has_chance:
+            return "It assumes sure moves, so one unlucky bump or fall rules a good move out."
+        if self.objective.states_rewards:
+            return "It assumes that bumps and traps never pay, and rules them out."
+        return ""
+
     def describe_update(self, before: Self, step: Step) -> list[str]:
         ruled_out = [] if self.usable[step.action] else ["This move is now ruled out."]
         return super().describe_update(before, step) + ruled_out

@@ -1,31 +1,89 @@
 """What a learner makes of a move's cost and outcome: the reward r and the discount γ."""
 
-from engine.agents.agent import FREE_MOVE, Agent
+import math
+
+import numpy as np
+
+from engine.agents.agent import FREE_MOVE
 from engine.agents.parameters import choice, parameter
-from engine.compiled import inline
-from engine.mdp.dynamics import ONGOING, TARGET, TRAP
+from engine.agents.tabular.table import QTable
+from engine.compiled import Floats, Ints, inline
+from engine.mdp.dynamics import ONGOING, TARGET, TRAP, frozen
+from engine.worlds.world import World
 
 REWARDS = ("goal", "cost")
 GOAL, COST = range(len(REWARDS))
 
 
-class Rewards(Agent):
-    """Costs are counted in typical moves, so that one setting suits worlds of any scale."""
+class Rewards(QTable):
+    """In a sure world costs are counted in typical moves, so that one setting suits any scale.
 
-    gamma: float = parameter(0.9, 0.01, 1, "Discount for a move of typical cost")
-    reward: int = choice(REWARDS, "goal: +1 at a target, −1 in a trap; cost: minus each cost")
+    In any other, `cost` is the world's own objective, in its own units.
+    """
+
+    gamma: float = parameter(
+        0.9,
+        0.01,
+        1,
+        "Discount for a move of typical cost",
+        adapts=True,
+    )
+    reward: int = choice(
+        REWARDS, "goal: +1 at a target, −1 in a trap; cost: the world's own rewards", adapts=True
+    )
     optimism: float = parameter(0.0, 0, 100, "The Q that a move starts with", logarithmic=True)
 
     dearest: float = 1.0  # of the moves that it has been charged for
+    starts: Ints = frozen(np.empty(0, np.int32))  # which give a lost trip its worth
+    start_chance: Floats = frozen(np.empty(0))
+
+    def restate(self, world: World) -> None:
+        unit = self.reward_unit()
+        super().restate(world)
+        if (scale := self.reward_unit() / unit) != 1:
+            self.q *= scale
+            self.max_q *= scale
+        if not world.is_sure:
+            self.starts = world.chance_dynamics.starts
+            self.start_chance = world.chance_dynamics.start_chance
+
+    @inline
+    def reward_unit(self) -> float:
+        """What a typical move costs, as its table counts."""
+        return self.cost_unit if self.objective.is_stated and self.reward == COST else 1.0
 
     @inline
     def reward_and_discount(self, cost: float, outcome: int) -> tuple[float, float]:
         """Nothing follows an ending, so its discount is 0, and no rule needs a case for it."""
+        if self.objective.is_stated:
+            worth = 0.0 if outcome == ONGOING else self.objective.worth
+            return self.appraise(self.objective.move_cost(cost, outcome), outcome, worth)
+        if self.reward == GOAL:
+            return self._for_a_goal(cost, outcome)
+        return -self._charge(cost, outcome), self._discount(cost) if outcome == ONGOING else 0.0
+
+    def appraise(self, cost: float, outcome: int, worth: float) -> tuple[float, float]:
+        """The same where the world is not sure, from a move's own cost and an ending's worth."""
+        if self.reward == GOAL:
+            return self._for_a_goal(
+                self.cost_unit if self.objective.states_rewards else cost, outcome
+            )
+        if cost == 0 and not self.objective.states_rewards:
+            cost = FREE_MOVE * self.cost_unit
         if outcome == ONGOING:
-            reward = -self._charge(cost, outcome) if self.reward == COST else 0.0
-            return reward, self._discount(cost)
-        if self.reward == COST:
-            return -self._charge(cost, outcome), 0.0
+            return 0.0 - cost, self.gamma
+        return self.gamma * (self._start_value() if math.isnan(worth) else worth) - cost, 0.0
+
+    def _start_value(self) -> float:
+        value = 0.0
+        for index in range(len(self.starts)):
+            value += self.start_chance[index] * self.max_q[self.starts[index]]
+        return value
+
+    @inline
+    def _for_a_goal(self, cost: float, outcome: int) -> tuple[float, float]:
+        if outcome == ONGOING:
+            return 0.0, self._discount(cost)
         return self._discount(cost) / self.gamma if outcome == TARGET else -1.0, 0.0
 
     @inline
@@ -47,3 +105,8 @@ class Rewards(Agent):
             return length
         # Discounted as it is paid: the return then depends on a route's total cost alone.
         return float(1 - self.gamma**length) / (1 - self.gamma)
+
+    def caveat(self) -> str:
+        if self.reward == GOAL and self.objective.states_rewards:
+            return "With reward=goal it seeks any target, and ignores this world's rewards."
+        return ""

@@ -3,7 +3,7 @@
 from typing import Self
 
 from engine.agents.insight import Step
-from engine.agents.tabular.learner import TUNED, Learner
+from engine.agents.tabular.learner import TUNED, UNSURE_ON_POLICY, Learner
 from engine.compiled import NONE, Growth, inline
 from engine.mdp.dynamics import ONGOING, TIMEOUT
 
@@ -15,10 +15,12 @@ class Sarsa(Learner, **TUNED, selection="ucb", confidence=0.1, decay=0.001):
     title = "Sarsa"
     summary = "Learns from the move that it really makes next, so it allows for its own slips."
     next_q_symbol = "Q'"
+    unsure = UNSURE_ON_POLICY
 
     pending: int = NONE  # the move that awaits its update
     pending_cost: float = 0.0
-    old_q: float = 0.0  # of the last update: a step that ends an episode makes two
+    updated: int = NONE  # by the last update: a step that ends an episode makes two
+    old_q: float = 0.0
     new_q: float = 0.0
 
     @inline
@@ -41,9 +43,9 @@ class Sarsa(Learner, **TUNED, selection="ucb", confidence=0.1, decay=0.001):
         reward, discount = self.reward_and_discount(self.pending_cost, outcome)
         q = self.q[action]
         td_target = reward + discount * next_q
-        self.set_q(self.origin[action], action, q + self.alpha * (td_target - q))
+        self.set_q(self.origin[action], action, q + self.next_alpha(action) * (td_target - q))
         self.record(reward, discount, next_q)
-        self.old_q, self.new_q = q, self.q[action]
+        self.updated, self.old_q, self.new_q = action, q, self.q[action]
 
     def end(self, state: int, outcome: int) -> None:
         if outcome == TIMEOUT:
@@ -59,7 +61,7 @@ class Sarsa(Learner, **TUNED, selection="ucb", confidence=0.1, decay=0.001):
         self.pending = growth.action(self.pending)
 
     def describe_update(self, before: Self, step: Step) -> list[str]:
-        lines = self.describe_td_update(self.old_q, self.new_q)
+        lines = self.describe_td_update(self.updated, self.old_q, self.new_q)
         if step.outcome != ONGOING:
             return lines
         if self.pending == NONE:

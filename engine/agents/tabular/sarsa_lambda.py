@@ -36,19 +36,21 @@ class SarsaLambda(Sarsa, decay=0):
         reward, discount = self.reward_and_discount(self.pending_cost, outcome)
         state, q = self.origin[action], self.q[action]
         td_error = reward + discount * next_q - q
-        change, fading = self.alpha * td_error, discount * self.trace
-        kept = 0
+        kept, fading = 0, discount * self.trace
         for index in range(int(self.trace_count == MOST_TRACES), self.trace_count):
             earlier, eligibility = self.traced[index], self.eligibility[index]
             if eligibility >= FAINTEST_TRACE and self.origin[earlier] != state:
-                self.set_q(self.origin[earlier], earlier, self.q[earlier] + change * eligibility)
+                change = self.alpha_of(earlier) * td_error * eligibility
+                self.set_q(self.origin[earlier], earlier, self.q[earlier] + change)
                 self.traced[kept], self.eligibility[kept] = earlier, eligibility * fading
                 kept += 1
-        self.set_q(state, action, q + change)  # its own eligibility is 1
+        self.set_q(
+            state, action, q + self.next_alpha(action) * td_error
+        )  # its own eligibility is 1
         self.traced[kept], self.eligibility[kept] = action, fading
         self.trace_count, self.corrected = kept + 1, kept
         self.record(reward, discount, next_q)
-        self.old_q, self.new_q = q, self.q[action]
+        self.updated, self.old_q, self.new_q = action, q, self.q[action]
 
     def forget_episode(self) -> None:
         self.pending, self.trace_count = NONE, 0

@@ -4,12 +4,10 @@ import numpy as np
 
 from engine.agents.agent import Agent
 from engine.agents.insight import Arrows, Heat, overlay
-from engine.agents.parameters import parameter
 from engine.compiled import NONE, Flags, Floats, Ints, inline, per_action, per_state
 
 
 class QTable(Agent):
-    alpha: float = parameter(0.01, 0, 1, "Learning rate", logarithmic=True)
     optimism: float  # the first Q: a parameter of `Rewards`, whose scale it shares
 
     q: Floats = per_action()
