@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.compiled import Floats, entry
+from engine.compiled import Flags, Floats, Ints, entry
 from engine.mdp.dynamics import ONGOING, Dynamics
 from engine.mdp.excerpt import excerpt
 from engine.mdp.linear_system import LinearSystem
@@ -31,6 +31,28 @@ def policy_values(world: Dynamics, chances: Floats, discount: float = 1.0) -> Fl
     if not refine(part.world, chances[part.actions], discount, values):
         values[:] = np.nan
     return part.by_state(values, np.where(endless, np.inf, 0))
+
+
+def reaching(world: Dynamics, usable: Flags, ends: Flags) -> Flags:
+    """The states with a way to one of `ends`, whatever the signs of the costs."""
+    return reach_to(replace(world, cost=np.abs(world.cost)), usable, ends).found
+
+
+def with_one_start(
+    world: Dynamics, chances: Floats, starts: Ints, start_chance: Floats
+) -> tuple[Dynamics, Floats]:
+    """With a new last state to start in, whose actions lead to the starts for nothing."""
+    start, count = len(world.ending), len(starts)
+    grown = Dynamics(
+        start,
+        np.append(world.first, world.first[-1:] + count),
+        np.append(world.origin, np.full(count, start, np.int32)),
+        np.append(world.successor, starts),
+        np.append(world.cost, np.zeros(count)),
+        np.append(world.present, np.ones(count, np.bool_)),
+        np.append(world.ending, np.int8(ONGOING)),
+    )
+    return grown, np.append(chances, start_chance)
 
 
 def cost_range(world: Dynamics) -> tuple[float, float]:

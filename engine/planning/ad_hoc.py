@@ -25,7 +25,7 @@ def softmax_policy(world: World, rate: float) -> Floats:
 
 
 def epsilon_greedy_policy(world: World, rate: float) -> Floats:
-    """A cheapest route, but for a chance of a random move that gives each state `rate`."""
+    """The best policy, but for a chance of a random move that gives each state `rate`."""
     greedy, origin = solve(world), world.dynamics.origin
     most = max_entropy(world, greedy.admissible)
     towards_uniform = greedy.admissible * np.exp(-most)[origin] - greedy.policy
@@ -42,4 +42,4 @@ def compare(world: World, policy: Floats) -> Comparison:
     """The cost of a policy over the admissible actions, and the least cost at its entropy."""
     entropy = entropy_by_state(policy, world.dynamics.origin, world.states)
     optimal = solve(world, entropy=entropy)
-    return Comparison(float(evaluate(world, policy)[world.start]), optimal.expected_cost)
+    return Comparison(optimal.at_start(evaluate(world, policy)), optimal.expected_cost)

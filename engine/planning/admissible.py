@@ -1,15 +1,17 @@
 """The actions among which the planner chooses (Achbany et al. 2005, sections 2.1 and 4.1)."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.compiled import NONE, Flags, Floats, Ints, entry
 from engine.mdp.dynamics import ONGOING, TARGET, Dynamics
+from engine.mdp.evaluation import reaching
 from engine.mdp.reach import Reach, reach_from_start, reach_to
 from engine.planning.theta import TIE
 from engine.worlds.maze import Maze
-from engine.worlds.world import FREE, World
+from engine.worlds.world import FREE, WALL, World
 
 
 class Admissible(NamedTuple):
@@ -45,6 +47,30 @@ def admissible_actions(world: World, dial: str | None, discounted: bool) -> Admi
         actions, pruned, order = efficient, actions & ~efficient, order[reach.found[order]]
     order = order[dynamics.ending.take(order) == ONGOING]
     return Admissible(actions, order, reach.distance, pruned, routed, bool(dial and routed))
+
+
+def every_action(world: World) -> Admissible:
+    """Where a world is not sure: all but those after which the cost may have no end.
+
+    States where the best policy circles for ever at no cost keep only such actions. V is 0 there,
+    so `order` leaves them out.
+    """
+    dynamics, optimal = world.chance_dynamics, world.optimal
+    flat, ended = dynamics.flattened, dynamics.ending != ONGOING
+    actions = np.isfinite(optimal.action_cost) & (world.surface != WALL)[dynamics.origin]
+    resting = np.zeros(world.states, np.bool_)
+    if dynamics.discount == 1:
+        best = optimal.policy[dynamics.origin] == np.arange(world.actions)
+        eventful = ended | (optimal.policy == NONE)
+        eventful[dynamics.origin[best & (dynamics.cost != 0)]] = True
+        resting = ~reaching(flat.world, best[flat.action], eventful)
+        leaves = np.bincount(flat.action, ~resting[flat.world.successor], world.actions) > 0
+        actions &= ~(resting[dynamics.origin] & (leaves | (dynamics.cost != 0)))
+    choosing = (np.bincount(dynamics.origin, actions, world.states) > 0) & ~resting
+    reach = reach_to(replace(flat.world, cost=1 / flat.chance), actions[flat.action], ~choosing)
+    order = np.concatenate([reach.order, np.flatnonzero(~reach.found)], dtype=np.int32)
+    pruned = np.zeros(world.actions, np.bool_)
+    return Admissible(actions, order[choosing[order]], optimal.to_go, pruned, True, False)
 
 
 @entry

@@ -4,8 +4,7 @@ import numpy as np
 
 from engine.compiled import Compiled, Flags, Floats, entry
 from engine.mdp.dynamics import TARGET, Dynamics
-from engine.mdp.evaluation import cost_range, policy_values, refine
-from engine.mdp.reach import reach_to
+from engine.mdp.evaluation import cost_range, policy_values, reaching, refine
 from engine.planning.theta import TIE, expectation, softmax_at_entropy
 
 TOLERANCE = 10 * TIE  # a sweep that moves no V by more than this share of it is the last
@@ -29,6 +28,7 @@ class Plan(Compiled):
 
     def __init__(self, world: Dynamics, entropy: Floats) -> None:
         self.world, self.entropy = world, entropy
+        self.origin, self.discount = world.origin, 1.0
         self.least_cost, self.most_cost = cost_range(world)
         self.value, self.theta = np.zeros(len(entropy) + 1), np.full(len(entropy), np.nan)
         self.chance = np.empty(len(world.cost))
@@ -38,23 +38,27 @@ class Plan(Compiled):
         """Set P by Eq. 3.6 and, to `update`, V by Eq. 3.7. Return the most change, as a share."""
         return _sweep(self, update)
 
+    def by_move(self, by_action: Floats) -> Floats:
+        """Chances of actions, as chances of the moves of its `world`."""
+        return by_action
+
     def evaluate(self) -> None:
         """Set V to the value of P."""
-        self.value = policy_values(self.world, self.chance)
+        self.value = policy_values(self.world, self.by_move(self.chance), self.discount)
 
     def iterate_policies(self) -> tuple[int, str]:
         """Evaluate P and improve it, in turn. Return the sweeps made, and any failure.
 
         V comes in as the cheapest costs. The first P leans towards their routes, so it arrives.
         """
-        change, has_free_moves = self.sweep(False), not self.world.cost.all()
+        change, has_free_moves = self.sweep(False), self.world.cost.min(initial=1) <= 0
         for sweeps in range(2, ROUNDS + 1):
             # A residual below the cost of a move cannot make a cycle look cheaper than the way out.
             exact = has_free_moves or change**2 < TOLERANCE
             goal = 0.0 if exact else 0.1 * self.least_cost * min(change, 1)
-            if not refine(self.world, self.chance, 1.0, self.value, goal):
+            if not refine(self.world, self.by_move(self.chance), self.discount, self.value, goal):
                 return sweeps - 1, TOO_LARGE
-            largest = self.value.max()
+            largest = np.abs(self.value).max()
             nearly_free = has_free_moves or self.least_cost < 100 * TOLERANCE * largest
             change = _sweep_keeping_ways_out(self) if nearly_free else self.sweep(True)
             if exact and change <= TOLERANCE:
@@ -67,8 +71,11 @@ class Plan(Compiled):
         return "V settled too low, on a cycle of cost 0" if self.trapped().any() else ""
 
     def trapped(self) -> Flags:
-        """The states from which P, as it stands, does not arrive."""
-        return ~reach_to(self.world, self.chance > _SLIM, self.world.ending == TARGET).found
+        """The states from which P, as it stands, does not end, if it has to."""
+        if self.discount < 1:
+            return np.zeros(len(self.value), np.bool_)
+        taken = self.by_move(self.chance * (self.chance > _SLIM)) > 0
+        return ~reaching(self.world, taken, self.world.ending == TARGET)
 
 
 @entry
@@ -128,12 +135,13 @@ def _sweep_keeping_ways_out(plan: Plan) -> float:
     """
     value, chance, theta = plan.value.copy(), plan.chance.copy(), plan.theta.copy()
     change = plan.sweep(True)
-    trapped = plan.trapped() & (value - plan.value <= 100 * TOLERANCE * (value + plan.least_cost))
-    np.copyto(plan.chance, chance, where=trapped[plan.world.origin])
+    rounding = 100 * TOLERANCE * (np.abs(value) + plan.least_cost)
+    trapped = plan.trapped() & (value - plan.value <= rounding)
+    np.copyto(plan.chance, chance, where=trapped[plan.origin])
     np.copyto(plan.theta, theta, where=trapped[:-1])
     return change
 
 
 def _chooses(plan: Plan) -> bool:
     """Whether P depends on V anywhere, as it does not in a blind walk."""
-    return bool((plan.entropy < np.log(np.diff(plan.world.first)[:-1])).any())
+    return bool((plan.entropy < np.log(np.bincount(plan.origin))).any())

@@ -9,20 +9,29 @@ from numpy.typing import ArrayLike
 
 from engine.compiled import Flags, Floats, Ints
 from engine.errors import InputError, unknown
+from engine.mdp.chance import ChanceDynamics
 from engine.mdp.dynamics import ONGOING, TARGET, frozen
 from engine.mdp.evaluation import policy_values
 from engine.mdp.excerpt import Excerpt, excerpt
+from engine.mdp.optimal import with_endings
+from engine.mdp.policies import policy_costs
 from engine.planning import iteration
-from engine.planning.admissible import admissible_actions
+from engine.planning.admissible import Admissible, admissible_actions, every_action
+from engine.planning.branching import BranchingPlan
 from engine.planning.discounted import DiscountedPlan
 from engine.planning.iteration import TOLERANCE, Plan, share_among_best
 from engine.planning.solution import Solution
-from engine.worlds.world import World, checked_world
+from engine.worlds.edit import Edit
+from engine.worlds.world import World, checked_world, solvable
 
 DIALS = ("origin", "destination")
 STARTS = {"from-policy": iteration.start_from_policy, "from-zero": iteration.start_from_zero}
 METHODS = ("fastest", *STARTS)
 MAX_SWEEPS = 100_000
+NO_DIAL = (
+    "Dial's procedure needs a world with no chance and no stated rewards: "
+    "it keeps the moves that are sure to shorten a cheapest route"
+)
 
 ByState = ArrayLike | Mapping[Any, float]
 # Told of each of the paper's sweeps in this thread. It may raise an InputError to give up.
@@ -37,7 +46,7 @@ def solve(
     *,
     rates: Mapping[Any, float] | None = None,
     entropy: ByState | None = None,
-    discount: float = 1.0,
+    discount: float | None = None,
     dial: str | None = None,
     method: str = "fastest",
     sweeps: int = MAX_SWEEPS,
@@ -46,7 +55,8 @@ def solve(
 
     `rate` is each state's entropy as a share of its maximum (Eq. 2.5), and `entropy` overrides it
     in nats (Eq. 2.4). Each is one number, one for each state, or a mapping from some places.
-    `rates` gives some places a rate of their own. `dial` is "origin" or "destination".
+    `rates` gives some places a rate of their own. `discount` is the world's unless given.
+    `dial` is "origin" or "destination", and needs a sure world.
     The paper's methods, "from-policy" (Eqs. 3.4 and 3.5) and "from-zero" (Eq. 3.8), stop after
     `sweeps` at most.
     """
@@ -54,7 +64,7 @@ def solve(
         raise unknown("method", method, METHODS)
     if sweeps < 0:
         raise InputError(f"sweeps must be at least 0, not {sweeps}")
-    problem = _Problem(world, rate, rates, entropy, discount, dial)
+    problem = _posed(world, rate, rates, entropy, discount, dial)
     if method == "fastest":
         return problem.solve_fastest()
     part, plan = problem.planned(np.sort(problem.admissible.order))
@@ -71,25 +81,26 @@ def iterate(
     *,
     rates: Mapping[Any, float] | None = None,
     entropy: ByState | None = None,
-    discount: float = 1.0,
+    discount: float | None = None,
     dial: str | None = None,
     method: str = "from-zero",
 ) -> Iterator[Solution]:
     """The paper's iteration: its initialisation, then each sweep until it settles or fails."""
     if method not in STARTS:
         raise unknown("method", method, STARTS)
-    problem = _Problem(world, rate, rates, entropy, discount, dial)
+    problem = _posed(world, rate, rates, entropy, discount, dial)
     part, plan = problem.planned(np.sort(problem.admissible.order))
     return (problem.solution(part, plan, *step[:2]) for step in _steps(plan, method))
 
 
-def evaluate(world: World, policy: ArrayLike, *, discount: float = 1.0) -> Floats:
+def evaluate(world: World, policy: ArrayLike, *, discount: float | None = None) -> Floats:
     """Eq. 2.3: V of each state, given each action's chance.
 
-    A trap ends a walk as a target does. V is infinite where a walk may never end.
+    In a sure world a trap ends a walk as a target does; elsewhere it has the worth that the world
+    gives it. V is infinite where a walk may never end.
     """
-    _check_discount(discount)
-    dynamics, chances = world.sure_dynamics, np.array(policy, np.float64)
+    world, discount = _discounted(world, discount)
+    dynamics, chances = world.dynamics, np.array(policy, np.float64)
     if chances.shape != (world.actions,) or not (chances >= 0).all():
         raise InputError(f"a policy is a chance for each of the world's {world.actions} actions")
     for action in np.flatnonzero((chances > 0) & ~dynamics.present)[:1]:
@@ -99,7 +110,9 @@ def evaluate(world: World, policy: ArrayLike, *, discount: float = 1.0) -> Float
     for state in np.flatnonzero((totals > 0) & (np.abs(totals - 1) > 1e-6))[:1]:
         raise InputError(f"the chances at {world.name(int(state))} add up to {totals[state]:g}")
     chances /= np.where(totals > 0, totals, 1)[dynamics.origin]
-    return policy_values(dynamics, chances, float(discount))
+    if isinstance(dynamics, ChanceDynamics):
+        return policy_costs(dynamics, chances, world.optimal)
+    return policy_values(dynamics, chances, discount)
 
 
 def _steps(plan: Plan, method: str) -> Iterator[tuple[int, str, bool]]:
@@ -114,26 +127,41 @@ def _steps(plan: Plan, method: str) -> Iterator[tuple[int, str, bool]]:
     yield sweeps, plan.flaw(), True
 
 
+def _posed(
+    world: World,
+    rate: ByState,
+    rates: Mapping[Any, float] | None,
+    entropy: ByState | None,
+    discount: float | None,
+    dial: str | None,
+) -> "_Problem":
+    if dial is not None and dial not in DIALS:
+        raise unknown("order for Dial's procedure", dial, DIALS)
+    world, discount = _discounted(world, discount)
+    if world.is_sure:
+        admissible = admissible_actions(world, dial, discount < 1)
+        return _Problem(world, admissible, discount, rate, rates, entropy)
+    if dial:
+        raise InputError(NO_DIAL)
+    return _BranchingProblem(world, every_action(world), discount, rate, rates, entropy)
+
+
 class _Problem:
     """A checked question, as a plan over the admissible actions, and the way back to the world."""
 
     def __init__(
         self,
         world: World,
+        admissible: Admissible,
+        discount: float,
         rate: ByState,
         rates: Mapping[Any, float] | None,
         entropy: ByState | None,
-        discount: float,
-        dial: str | None,
     ) -> None:
-        _check_discount(discount)
-        if dial is not None and dial not in DIALS:
-            raise unknown("order for Dial's procedure", dial, DIALS)
-        asked = np.zeros(checked_world(world).states)
+        asked = np.zeros(world.states)
         for given in rate, rates or {}:
             _assign(world, asked, given, "rate", 1)
-        self.world, self.discount = world, float(discount)
-        self.admissible = admissible = admissible_actions(world, dial, discount < 1)
+        self.world, self.admissible, self.discount = world, admissible, discount
         if asked.any() or entropy is not None:
             most = max_entropy(world, admissible.actions)
             asked *= most
@@ -183,9 +211,44 @@ class _Problem:
         return Solution(self.world, *tables, *marks, sweeps, failure)
 
 
+class _BranchingProblem(_Problem):
+    """In a world that is not sure."""
+
+    def planned(self, order: Ints) -> tuple[Excerpt, Plan]:
+        flat, actions = self.world.chance_dynamics.flattened, self.admissible.actions
+        plan = BranchingPlan(flat, order, actions, self.entropy, self.discount)
+        return plan.part, plan
+
+    def solve_fastest(self) -> Solution:
+        if self.entropy.any():
+            part, plan = self.planned(self.admissible.order)
+            plan.value[:-1] = self.admissible.distance.take(part.states)
+            return self.solution(part, plan, *plan.iterate_policies())
+        optimal = self.world.optimal
+        best = self._shared(self.admissible.actions & (optimal.regret == 0))
+        return self._solution(optimal.to_go.copy(), *best, 1, "")
+
+    def solution(self, part: Excerpt, plan: Plan, sweeps: int, failure: str) -> Solution:
+        chance, theta = self._shared(self.admissible.actions)  # stays where it rests for ever
+        value = part.by_state(plan.value, np.where(np.isnan(theta), np.inf, 0))
+        return self._solution(
+            with_endings(self.world.chance_dynamics, value),
+            part.by_action(plan.chance, chance),
+            part.by_state(plan.theta, theta),
+            sweeps,
+            failure,
+        )
+
+    def _shared(self, actions: Flags) -> tuple[Floats, Floats]:
+        """P and theta, where these actions tie."""
+        origin = self.world.dynamics.origin
+        ties = np.bincount(origin, actions, self.world.states)
+        return actions / ties.clip(1)[origin], np.where(ties > 0, np.inf, np.nan)
+
+
 def max_entropy(world: World, admissible: Flags) -> Floats:
     """log n_k."""
-    counts = np.bincount(world.sure_dynamics.origin[admissible], minlength=world.states)
+    counts = np.bincount(world.dynamics.origin[admissible], minlength=world.states)
     return np.log(np.maximum(counts, 1), dtype=np.float64)
 
 
@@ -201,6 +264,12 @@ def _assign(world: World, table: Floats, given: ByState, name: str, highest: flo
         raise InputError(f"{name} must be {limits}, not {number:g}")
 
 
-def _check_discount(discount: float) -> None:
+def _discounted(world: World, discount: float | None) -> tuple[World, float]:
+    """The world to solve, and its discount. A sure world stays sure, as in section 5."""
+    own = checked_world(world).rules.discount
+    discount = own if discount is None else discount
     if not 0 < discount <= 1:
         raise InputError(f"discount must be above 0 and at most 1, not {discount:g}")
+    if not world.is_sure and discount != own:
+        world = world.edited(Edit(discount=float(discount)))
+    return solvable(world), float(discount)

@@ -33,8 +33,9 @@ def solve(
         typer.Option(metavar="STATE=E", help="A state's own entropy, in nats; may be repeated."),
     ] = None,
     discount: Annotated[
-        float, typer.Option(metavar="A", help="What a cost counts, one step later.")
-    ] = 1.0,
+        float | None,
+        typer.Option(metavar="A", help="What a cost counts, one step later; else the world's."),
+    ] = None,
     dial: Annotated[
         str | None,
         typer.Option(metavar="origin|destination", help="Keep only Dial's efficient moves."),
@@ -108,9 +109,14 @@ def _by_state(flag: str, pairs: list[str] | None) -> dict[str, float]:
 
 
 def _facts(solution: "Solution", route: list[str]) -> dict[str, object]:
-    costs = {"expected_cost": solution.expected_cost, "shortest_cost": solution.shortest_cost}
+    numbers = {
+        "expected_cost": solution.expected_cost,
+        "shortest_cost": solution.shortest_cost,
+        "value": 0.0 - solution.expected_cost,
+        "arrival": solution.arrival,
+    }
     return {
-        **{name: cost if math.isfinite(cost) else None for name, cost in costs.items()},
+        **{name: each if math.isfinite(each) else None for name, each in numbers.items()},
         "route": route,
         "arrives": solution.arrives,
         "converged": solution.converged,
@@ -120,8 +126,9 @@ def _facts(solution: "Solution", route: list[str]) -> dict[str, object]:
 
 
 def _summary(solution: "Solution", route: list[str]) -> list[tuple[str, str]]:
-    cost = solution.expected_cost
-    rows = [("expected cost", f"{cost:,.7g}" if math.isfinite(cost) else "none")]
+    if not solution.world.is_sure:
+        return _summary_under_chance(solution)
+    rows = [("expected cost", _number(solution.expected_cost))]
     if not route:
         return [*rows, ("cheapest route", "none: no target can be reached")]
     length = f"{solution.shortest_cost:,.7g}, in {len(route) - 1:,} move{'s' * (len(route) != 2)}"
@@ -133,3 +140,24 @@ def _summary(solution: "Solution", route: list[str]) -> list[tuple[str, str]]:
     if not solution.arrives:
         rows.append(("arrives", "not always"))
     return [*rows, ("sweeps", f"{solution.sweeps:,}")]
+
+
+def _summary_under_chance(solution: "Solution") -> list[tuple[str, str]]:
+    world = solution.world
+    if math.isinf(solution.shortest_cost):
+        advice = "give a --discount below 1"
+        return [("value", f"none: no policy is sure to end; {advice}")]
+    name, sign = ("value", -1) if world.states_rewards else ("expected cost", 1)
+    rows = [
+        (name, _number(sign * solution.expected_cost)),
+        ("at rate 0", _number(sign * solution.shortest_cost)),
+    ]
+    if world.rules.discount < 1:
+        rows.append(("discount", f"{world.rules.discount:g}"))
+    if world.targets:
+        rows.append(("chance of arriving", _number(solution.arrival)))
+    return [*rows, ("sweeps", f"{solution.sweeps:,}")]
+
+
+def _number(number: float) -> str:
+    return f"{number + 0.0:,.7g}" if math.isfinite(number) else "none"

@@ -16,9 +16,7 @@ def write_states(path: Path, solution: Solution) -> None:
     most = max_entropy(world, solution.admissible)
     columns = {
         "value": np.where(np.isfinite(solution.values), solution.values, np.nan),
-        "actions": np.bincount(
-            world.sure_dynamics.origin[solution.admissible], minlength=world.states
-        ),
+        "actions": np.bincount(world.dynamics.origin[solution.admissible], minlength=world.states),
         "entropy": np.where(np.isnan(theta), np.nan, solution.entropy),
         "rate": solution.entropy / np.where(most > 0, most, np.nan),
         "theta": theta,
@@ -30,11 +28,15 @@ def write_states(path: Path, solution: Solution) -> None:
 
 
 def write_edges(path: Path, solution: Solution) -> None:
-    """Every admissible move, and those that Dial's procedure pruned."""
-    world, dynamics = solution.world, solution.world.sure_dynamics
+    """Every admissible move, and those that Dial's procedure pruned.
+
+    Where a world is not sure, several actions may aim at one state, so a last column names them.
+    """
+    world, dynamics = solution.world, solution.world.dynamics
     actions = np.flatnonzero(solution.admissible | solution.pruned)
     names = list(map(world.name, range(world.states)))
-    ends = (map(names.__getitem__, end[actions]) for end in (dynamics.origin, dynamics.successor))
+    ends = (map(names.__getitem__, end[actions]) for end in (dynamics.origin, dynamics.aim))
     numbers = dynamics.cost, solution.policy, solution.traffic, solution.pruned.astype(np.int8)
-    rows = zip(*ends, *(column[actions].tolist() for column in numbers), strict=True)
-    write_table(path, ("from", "to", "cost", "chance", "traffic", "pruned"), rows)
+    named = {} if world.is_sure else {"action": map(world.action_name, actions.tolist())}
+    rows = zip(*ends, *(each[actions].tolist() for each in numbers), *named.values(), strict=True)
+    write_table(path, ("from", "to", "cost", "chance", "traffic", "pruned", *named), rows)
