@@ -82,7 +82,7 @@ class Agent(Memory):
     offered: Flags = per_action(False)  # as it saw them when it was last in their state
     cost_unit: float
     even_costs: bool = False  # Told.EVENNESS
-    heading: Ints = _NO_INTS  # Told.HEADINGS
+    heading: Ints = _NO_INTS  # Told.HEADINGS; in a table, each action's own state
     first_cost: Floats = _NO_FLOATS  # Told.FIRST_COSTS: when the agent first heard of the action
 
     def __init__(self, world: World, seed: int, settings: Mapping[str, Setting]) -> None:
@@ -106,6 +106,8 @@ class Agent(Memory):
     def brief(self, world: World, known: Ints) -> None:
         """Take in the actions of a new or grown world. It had heard of `known` before."""
         self.first, self.origin = world.dynamics.first, world.dynamics.origin
+        if Told.HEADINGS in self.told and world.noun == "table":  # whose actions point nowhere
+            self.heading, self.told = self.origin, self.told & ~Told.HEADINGS
         if Told.HEADINGS in self.told:
             self.heading = world.heading
         if Told.FIRST_COSTS in self.told:

@@ -22,13 +22,14 @@ class Model(Memory):
     def describe_news(self, step: Step, name: Namer) -> list[str]:
         """What a step has to teach the model, which has not yet recorded it."""
         action, there, lines = step.action, name(step.next_state), []
+        cost = max(step.cost, 0.0)  # as a map of routes holds it
         result = "bumps" if step.next_state == step.state else f"leads to {there}"
         if not self.knows(action):
-            lines.append(f"New in its map: this move {result}, for {step.cost:g}.")
+            lines.append(f"New in its map: this move {result}, for {cost:g}.")
         elif self.successor[action] != step.next_state:
             lines.append(f"Its map was wrong: this move now {result}.")
-        elif self.cost[action] != step.cost:
-            lines.append(f"It now costs {step.cost:g}, not {self.cost[action]:g}.")
+        elif self.cost[action] != cost:
+            lines.append(f"It now costs {cost:g}, not {self.cost[action]:g}.")
         if self.ending[step.next_state] not in (NONE, step.outcome):
             lines.append(f"{there} is not what it was.")
         return lines or ["Nothing new: its map was right."]

@@ -1,7 +1,17 @@
 """The routes that an agent with a map holds: the one it is walking, and its greedy one."""
 
+from engine.agents.agent import Objective
 from engine.compiled import NONE, Counts, Ints, Memory, inline, per_state
 from engine.mdp.frontier import Frontier
+
+
+def route_caveat(title: str, objective: Objective) -> str:
+    """What is wrong with planning a cheapest route on a map of each move's last result."""
+    assumed = [
+        *["each move has one result"] * objective.has_chance,
+        *["only the cheapest route to a target counts"] * objective.states_rewards,
+    ]
+    return f"{title} assumes that {' and that '.join(assumed)}: not so here." if assumed else ""
 
 
 class ActionChain(Memory):

@@ -16,7 +16,7 @@ from engine.worlds.world import World
 class Oracle(RandomWalk):
     name = "oracle"
     title = "Oracle"
-    summary = "Sees the whole world and every change, and always takes a cheapest route."
+    summary = "Sees the whole world and every change, and always takes a best move."
     told = Told.TRUTH
 
     onward: Ints  # per state: the first move of a cheapest route
@@ -42,23 +42,32 @@ class Oracle(RandomWalk):
 
     @overlay("Values", "maze", "graph")
     def values(self) -> Heat:
-        return Heat(
-            "true cost to go", np.where(np.isfinite(self.to_go), self.to_go, np.nan), is_cost=True
-        )
+        to_go = np.where(np.isfinite(self.to_go), self.to_go, np.nan)
+        if self.objective.states_rewards:
+            return Heat("true value V*", 0.0 - to_go)
+        return Heat("true cost to go", to_go, is_cost=True)
 
     @overlay("Policy", "graph")
     def policy(self) -> Arrows:
         weights = np.zeros(len(self.origin))
         weights[self.onward[self.onward != NONE]] = 1
-        return Arrows("cheapest moves", weights)
+        return Arrows("best moves" if self.objective.is_stated else "cheapest moves", weights)
 
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
         if before.greedy(step.state) == NONE:
             reason = "No target can be reached from here, so it moved at random."
+            if self.objective.is_stated:
+                reason = "No policy is best from here, so it moved at random."
             return super().explain(before, step, name)._replace(reason=reason)
-        to_go = before.to_go
+        reason, value_name, sign = "It took a cheapest route.", "cost to go", 1
+        if self.objective.states_rewards:
+            reason, value_name, sign = "It took a move of the highest value.", "value", -1
+        elif self.objective.has_chance:
+            reason = "It took a move of the least expected cost."
         choices = [
-            Choice(a, float(a == step.action), before._costs[a]) for a in before.actions(step.state)
+            Choice(a, float(a == step.action), 0.0 + sign * before._costs[a])
+            for a in before.actions(step.state)
         ]
-        update = [f"Cost to go from {name(step.next_state)}: {to_go[step.next_state]:.4g}"]
-        return Explanation(False, "It took a cheapest route.", choices, "cost to go", update)
+        ahead = 0.0 + sign * before.to_go[step.next_state]
+        update = [f"{value_name.capitalize()} from {name(step.next_state)}: {ahead:.4g}"]
+        return Explanation(False, reason, choices, value_name, update)

@@ -51,16 +51,17 @@ class Scout(Display):
 
     def prepare(self, layout: str) -> None:
         self.beliefs.on_grid, self.beliefs.cost_unit = layout == "maze", self.cost_unit
-        self.told = Told.HEADINGS if self.headings else Told.NOTHING
+        self.in_table = layout == "table"
 
     def brief(self, world: World, known: Ints) -> None:
-        self.heading = world.heading  # held for the switch; unread while that is off
+        self.told = Told.HEADINGS  # to hold them for the switch; unread while that is off
         self.directed = isinstance(world, Graph) and world.directed
         super().brief(world, known)
 
     def briefed(self) -> None:
-        heading = self.heading if self.headings else None
-        self.beliefs.one_way = bool(self.headings) and self.directed
+        heading = self.heading if self.headings and not self.in_table else None
+        self.told = Told.NOTHING if heading is None else Told.HEADINGS
+        self.beliefs.one_way = heading is not None and self.directed
         self.beliefs.shape(self.first, self.origin, heading, self.offered)
         self.navigator.chain.length = self.next_weighing = 0
         self.purpose, self.doubts.action = HOMING, NONE
@@ -69,7 +70,6 @@ class Scout(Display):
         super().tune(name, setting, states)
         self.next_weighing = 0
         if name == "headings":
-            self.told = Told.HEADINGS if self.headings else Told.NOTHING
             self.briefed()
 
     # Choosing
@@ -160,7 +160,7 @@ class Scout(Display):
         if beliefs.status[action] != OPEN and beliefs.status[action] != BLOCKED:
             self.dare = self.dare if next_state == state else FRESH_GROUND
         self.refreshed += int(beliefs.tried_at[action] < beliefs.now - 1)
-        beliefs.cross(action, cost, next_state)
+        beliefs.cross(action, max(cost, 0.0), next_state)  # its searches have no room for a reward
         beliefs.meet(next_state, outcome)
         if beliefs.ground.surprises + beliefs.costs.surprises != surprises:
             soon = beliefs.now + len(beliefs.ending) // _NEARBY

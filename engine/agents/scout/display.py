@@ -17,6 +17,7 @@ from engine.agents.insight import (
     Step,
     overlay,
 )
+from engine.agents.routes import route_caveat
 from engine.agents.scout.beliefs import OPEN, UNTRIED, Beliefs
 from engine.agents.scout.doubts import COST, EDGE, NO_TARGET, PIT, WALL, Doubts
 from engine.agents.scout.routes import BUMPED_GROUND, FRESH_GROUND, TRAPS, WALLS, Navigator, survey
@@ -51,6 +52,9 @@ class Display(Agent):
 
     def status(self) -> str:
         return ("", "searching", "re-checking")[self.purpose]
+
+    def caveat(self) -> str:
+        return route_caveat(self.title, self.objective)
 
     @overlay("Values", "graph")
     def values(self) -> Heat:

@@ -112,6 +112,7 @@ class SFW(Display):
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
         """Table 2."""
+        cost = max(cost, 0.0)  # shortest paths have no room for a reward
         self.note_move(state, action, next_state)
         if self.graph.successor[action] != next_state or self.graph.cost[action] != cost:  # 05
             self.note_news(action, cost, next_state)

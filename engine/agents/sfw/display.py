@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from engine.agents.insight import Chain, Choice, Explanation, Namer, Regions, Step, overlay
+from engine.agents.routes import route_caveat
 from engine.agents.sfw.caches import Caches
 from engine.agents.sfw.recovery import OUTSIDE, RETRY_BUMP, RETRY_TRAP, REVISIT
 from engine.compiled import NONE, Flags, per_action
@@ -28,6 +29,9 @@ class Display(Caches):
     line: int = 0  # of Table 1
     decided_in: int = OUTSIDE  # a search phase
     was_exit: Flags = per_action(False)
+
+    def caveat(self) -> str:
+        return route_caveat(self.title, self.objective)
 
     @overlay("Explored", "maze", "graph")
     def explored(self) -> Regions:

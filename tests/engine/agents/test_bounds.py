@@ -7,7 +7,7 @@ import pytest
 
 from engine import AGENTS, Change, Graph, Run, paper_graph, paper_maze
 from engine.compiled import Compiled
-from tests.engine.agents.test_contract import VARIANTS, random_edits
+from tests.engine.agents.test_contract import CHANCY, VARIANTS, random_edits, rule_edits, stepped
 
 ONE_WAY = [(node, (node * step + 1) % 9, 1 + node % 3) for node in range(9) for step in (1, 2)]
 WORLDS = {
@@ -15,6 +15,7 @@ WORLDS = {
     "cliff": replace(paper_maze(4, 6, 6), moves=8, trap_restarts=True, trap_cost=3.0),
     "graph": paper_graph(),
     "one-way": Graph.from_edges(ONE_WAY, start=0, targets=[5, 8], directed=True),
+    **{f"chancy {name}": CHANCY[name] for name in ("maze", "graph", "rewards", "endless table")},
 }
 
 
@@ -59,12 +60,12 @@ def strictly(_, loop):
 
 
 def history(world, agent, seed):
-    changes = random_edits(world, seed, count=8)
+    changes = (rule_edits if world in CHANCY.values() else random_edits)(world, seed, count=8)
     if agent == "human":
         moves = [world.action_name(step * 7 % world.actions) for step in range(250)]
         changes += [Change(step=step, move=move) for step, move in enumerate(moves, 1)]
     run = Run(world, agent, seed=seed, changes=changes, max_steps=40)
-    episodes = run.step(250)
+    episodes = stepped(run, 250)
     assert run.walk.traffic.any() or len(episodes)
     return [episodes[name] for name in episodes.dtype.names], run.walk.traffic, run.agent.rng.state
 

@@ -1,4 +1,4 @@
-"""What every agent must do, in mazes and in graphs."""
+"""What every agent must do, in mazes, graphs and tables, with chance and without."""
 
 import random
 from dataclasses import replace
@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import AGENTS, Change, Graph, Maze, Outcome, Run, paper_graph, paper_maze
+from engine import AGENTS, Change, Graph, Maze, Outcome, Run, load_world, paper_graph, paper_maze
+from engine.agents.agent import Told
 from engine.agents.catalog import parse_spec
 from engine.agents.insight import Arrows, Chain, Flow, Fog, Heat, Marks, Regions
 from engine.agents.tabular.learner import Learner
@@ -50,6 +51,46 @@ def random_edits(world, seed, count=12, every=25):
         changes.append(Change(step=number * every, **dice.choice(options)))
         world = world.edited(changes[-1])
     return changes
+
+
+def rule_edits(world, seed, count=8, every=25):
+    """Timed edits that turn chance and rewards on and off, and may leave no ending or a flaw."""
+    dice, changes = random.Random(seed), []
+    for number in range(1, count + 1):
+        a, b = (world.place(state) for state in dice.sample(range(world.states), 2))
+        options = [{"noise": 3}, {"starts": (a, b)}, {"targets": ()}, {"targets": (a,)}]
+        options += [{"rewards": ((a, 9),)}, {"trap": (a,)}, {"trap": (a,), "worth": ((a, 5),)}]
+        options += [{"discount": 0.9}, {"discount": 1}]
+        sure = {"noise": 0, "discount": 1, "start": a, "clear": (*world.rules.rewards,)}
+        if "slip" in world.edits:
+            options += [{"slip": 0.5}] * 3 + [{**sure, "slip": 0}] * 3
+        if isinstance(world, Maze):
+            options += [{"step_reward": 0}, {"wind": ((*a, 1, -1),)}, {"portals": ((*a, *b, 0),)}]
+        elif isinstance(world, Graph):
+            new = f"new {number}"
+            options += [{"nodes": ((new, 0, number),), "connect": ((a, new, 0), (new, b, 1))}] * 2
+        changes.append(Change(step=number * every, **dice.choice(options)))
+        world = world.edited(changes[-1])
+    return changes
+
+
+CHANCY = {
+    "maze": paper_maze(3, 5, 5),
+    "graph": paper_graph().edited(Change(slip=0.3, noise=2)),
+    "rewards": load_world("russell-norvig"),
+    "free": load_world("frozen-lake"),
+    "endless table": load_world("river-swim"),
+    "flaw": load_world("teleports").edited(Change(discount=1)),
+}
+
+
+def chancy_run(world, agent, seed):
+    return Run(world, agent, seed=seed, changes=rule_edits(world, seed), max_steps=40)
+
+
+def stepped(run, steps):
+    """`step` refuses a world with a flaw, and the window does not."""
+    return np.concatenate([*run.advance(clock=run.clock + steps)])
 
 
 def edited_run(world, agent, seed):
@@ -104,6 +145,42 @@ def test_its_moves_are_legal_and_explained_and_looking_changes_nothing(world, ag
             check_explanation(explanation, step, truth)
     assert episodes == unwatched.step(320)["cost"].tolist()
     assert trace(watched)[1:] == trace(unwatched)[1:]
+
+
+@every_agent
+@pytest.mark.parametrize("world", CHANCY.values(), ids=CHANCY)
+def test_it_runs_under_any_rules_and_alike_when_watched(world, agent):
+    watched, unwatched = chancy_run(world, agent, 3), chancy_run(world, agent, 3)
+    for _ in range(10):
+        stepped(watched, 22)
+        check_fields(watched.agent)
+        for overlay in watched.agent.overlays():
+            check_layer(overlay, watched.world)
+        for _ in range(3):
+            truth, state = watched.world.dynamics, watched.state
+            _, step, explanation = watched.explained_step()
+            if step:
+                assert truth.origin[step.action] == state and truth.present[step.action]
+                check_explanation(explanation, step, truth)
+    stepped(unwatched, 250)
+    assert trace(watched) == trace(unwatched)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_it_is_not_told_where_the_actions_of_a_table_lead(agent):
+    mind = Run(CHANCY["endless table"], agent).agent
+    assert Told.HEADINGS not in mind.told and mind.heading.tolist() in ([], mind.origin.tolist())
+
+
+@pytest.mark.parametrize("agent", ["sfw", "scout"])
+def test_an_agent_that_plans_routes_says_when_that_is_not_enough(agent):
+    run = Run(WORLDS["maze"], agent)
+    run.step(5)
+    assert not run.agent.caveat()
+    run.edit(slip=0.1)
+    assert "one result" in run.agent.caveat() and "cheapest" not in run.agent.caveat()
+    run.edit(slip=0, discount=0.9)
+    assert "one result" not in run.agent.caveat() and "cheapest" in run.agent.caveat()
 
 
 def check_explanation(explanation, step, truth):
