@@ -44,9 +44,7 @@ class SarsaLambda(Sarsa, decay=0):
                 self.set_q(self.origin[earlier], earlier, self.q[earlier] + change)
                 self.traced[kept], self.eligibility[kept] = earlier, eligibility * fading
                 kept += 1
-        self.set_q(
-            state, action, q + self.next_alpha(action) * td_error
-        )  # its own eligibility is 1
+        self.set_q(state, action, q + self.next_alpha(action) * td_error)  # its eligibility is 1
         self.traced[kept], self.eligibility[kept] = action, fading
         self.trace_count, self.corrected = kept + 1, kept
         self.record(reward, discount, next_q)

@@ -74,7 +74,8 @@ def read_scenario(
     scenario = replace(base.as_script(), world=world) if base else Scenario(world)
     if agents:
         if file.reached is not None:  # it was saved, with every default spelled out
-            agents = [parse_spec(agent).text() for agent in agents]
+            specs = map(parse_spec, agents)  # of which format 1 could leave none to the world
+            agents = [(spec.loosened() if file.format == 1 else spec).text() for spec in specs]
         scenario = scenario.with_agents(agents)
     changes = []
     for number, change in enumerate(file.changes, 1):

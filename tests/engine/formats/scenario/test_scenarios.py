@@ -144,7 +144,10 @@ def test_a_saved_scenario_comes_back_the_same(name, tmp_path):
 
 
 def test_a_saved_file_holds_every_parameter():
-    assert "gamma=0.9" in tomllib.loads(write_scenario(SCENARIOS["maze"]))["agents"][1]
+    assert (
+        "alpha=0.01,horizon=10,gamma=auto"
+        in tomllib.loads(write_scenario(SCENARIOS["maze"]))["agents"][1]
+    )
 
 
 @pytest.mark.parametrize("name", bundled_scenarios())
