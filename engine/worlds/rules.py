@@ -91,7 +91,8 @@ class Rules:
             with located("uncertain"):
                 edges = {(named(a), named(b)): (SIZE.checked(x),) for a, b, x in edit.uncertain}
             kept = {edge: own for edge, own in self.uncertain.items() if edge not in edges}
-            new["uncertain"] = kept | edges
+            is_noisy = new.get("noise", self.noise) > 0  # else a noise of 0 says nothing
+            new["uncertain"] = kept | {at: own for at, own in edges.items() if own[0] or is_noisy}
         if edit.starts is not None or edit.start is not None:
             new["starts"] = _starts(edit, named)
         rules = replace(self, **new) if new else self
