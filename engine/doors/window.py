@@ -21,8 +21,9 @@ from engine.race.race import MAX_LANES, Race
 from engine.readable import number, short
 from engine.simulation.change import checked
 from engine.simulation.timing import due_at, is_due
-from engine.worlds.edit import MAX_COST, Cell
+from engine.worlds.edit import LAYERS, LOSES_THE_TRIP, MAX_COST, WHOLES, Cell, split_row
 from engine.worlds.generators.families import FAMILIES, Member, members
 from engine.worlds.generators.papers import PAPER_MAZES
 from engine.worlds.maze import EAST, MOVES, SOUTH
+from engine.worlds.rules import CHANCE, NUMBERS, PUSH, REWARD, SIZE, Limits
 from engine.worlds.world import FREE, PIT, REMOVED, WALL

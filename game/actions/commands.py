@@ -15,6 +15,7 @@ from game.dialogs.frames import Item, menu
 from game.dialogs.keys import show_keys
 from game.dialogs.lessons import ask_lesson
 from game.dialogs.new_world import ask_new_world
+from game.dialogs.places import ask_worth, is_ending
 from game.state.camera import Camera
 from game.state.luck import Luck
 from game.state.screen import Page
@@ -117,6 +118,9 @@ class Commands:
                     f"{tool.name} tool": Command(tool.label, (tool.key,), do(setattr, window.editor, "tool", tool.name), tool.icon, do(self._has_use, tool))
                     for tool in TOOLS
                 },
+                "worth": Command("Type the worth of a star or a trap", ("Shift+G",), self._type_worth),
+                "world": Command("Type slip, discount and the rest", ("Shift+W",), self._type_world),
+                "trap restarts": Command("Traps end the episode, or lead to the start", ("Shift+T",), self._switch_traps),
                 "later": Command("Edit now, or at a later episode", ("C",), self._toggle_later, "clock"),
             },
             "Agents": {
@@ -170,10 +174,42 @@ class Commands:
             trouble = f"A seed is a whole number from 0 up, and {text!r} is not."
             self._window.messages.complain(trouble)
 
+    def _unfold(self, *sections: str) -> None:
+        screen = self._window.screen
+        screen.hidden_pages.discard("side")
+        screen.page, screen.presenting = "side", False
+        screen.folded -= {*sections}
+        self._ui.scrolls["side panel"] = 0
+
+    def _type_world(self) -> None:
+        self._unfold("world", "traps")
+        self._window.screen.typing_world = True
+
+    def _type_worth(self) -> None:
+        """Of the ending under the pointer, or else of the first target."""
+        window, spot, world = self._window, self._window.spot, self._window.lane.world
+        pointed = (
+            [spot.state] if spot and spot.state is not None and spot.state < world.states else []
+        )
+        boards = window.screen.boards[window.lane.index :][:1]
+        for state in *pointed, *world.targets:
+            if is_ending(world, state) and all(board.is_shown(state) for board in boards):
+                ask_worth(window, self._ui, world, state)
+                return
+        window.messages.refuse("Point at a star or a trap first.")
+
+    def _switch_traps(self) -> None:
+        window = self._window
+        restarts = not window.editor.setting(window.frame, window.lane.world, "trap_restarts")
+        window.editor.set_world("trap_restarts", restarts)
+        if not window.editor.later:
+            window.messages.say(
+                f"A fall {'leads to the start' if restarts else 'ends the episode'}."
+            )
+
     def _type_seed(self) -> None:
-        self._window.screen.hidden_pages.discard("side")
-        self._window.screen.page, self._window.screen.presenting = "side", False
-        self._window.screen.folded.discard("agents")
+        self._unfold("agents")
+        self._window.screen.folded.add("traps")  # or the field may be out of sight
         self._ui.input.entry = Entry("seed", str(self._window.frame.scenario.seed), self.set_seed)
 
     def _has_use(self, tool: Tool) -> bool:
@@ -233,6 +269,8 @@ class Commands:
             for job in jobs:
                 job.cancel()
             window.messages.notice = window.editor.later = window.selected = None
+        elif window.messages.standing and not window.messages.standing.is_trouble:
+            window.messages.hear_caveat()
         else:
             window.screen.presenting, window.screen.page = False, "boards"
 

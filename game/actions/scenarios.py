@@ -51,6 +51,9 @@ class Scenarios:
         def opened(scenario: Scenario) -> None:
             window.leave_world()
             window.focus, window.editor.tool = 0, default_tool(scenario)
+            window.messages.heard = frozenset()
+            if not scenario.world.is_sure:
+                window.screen.folded.discard("world")
             then()
 
         worker.ask(LabJob(open_it, opened, failed, OPENING))

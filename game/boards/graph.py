@@ -14,13 +14,16 @@ from engine.doors.window import FREE, PIT, REMOVED, WALL, number
 from game.boards.board import FLOOR, FOG, HEAT, SEEN_WALL, Board, palette, unit
 from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom
+from game.boards.layers import shown, signed
 from game.boards.raster import draw_many
-from game.boards.symbols import node, pointer, symbol, tag, token
+from game.boards.symbols import amount, gem, node, pointer, symbol, tag, token
+from game.dialogs.cost import own_noises
 from game.state.camera import Camera
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, Point
 from game.ui.fonts import Face, fitted
+from game.ui.icons import icon
 from game.ui.input import Pixel
 from game.ui.theme import Colour, mix
 from game.ui.widgets import Ui
@@ -95,6 +98,9 @@ class GraphBoard(Board[Graph]):
         reach = self.size * 0.56 if self.size >= 12 else 0
         return x + side * reach, y - reach
 
+    def trap_signs(self, states: Sequence[int] | np.ndarray) -> FloatGrid:
+        return self.centres(states) + (self.size * 0.42 if round(self.size) >= 18 else 0)
+
     @property
     def badge_size(self) -> int:
         return max(round(self.size * 0.72), min(self.ui.px(17), min(self.rect.size) // 10), 6)
@@ -106,15 +112,20 @@ class GraphBoard(Board[Graph]):
         starts, ends = self._ends_of(self.edges)
         thickness = min(max(self.size / 18, 0.7 if self.size > 2 else 0.4), self.ui.px(1.6))
         draw_many(self.ui.surface, starts, ends, np.full(len(starts), thickness), self.theme.edge)
+        self._draw_uncertain_edges()
         self._draw_believed_edges()
         self._draw_flows(starts, ends)
         self.draw_chains(max(self.size * 0.12, 2))
         if self.is_detailed:
             self._draw_arrowheads(starts, ends)
+        self._draw_ice()
         fills = self._draw_nodes(scales)
+        room = None
         if self.is_detailed:
             room = LabelRoom(self.rect, self._covered(), self.ui.px(2))
-            # A name has the first claim on the room, and then a cost, and then a node's number.
+        self._draw_amounts(room)
+        if room:
+            # Then a name has the first claim on the room, then a cost, and then a node's number.
             is_short = np.array([self._bears_name(state) for state in self.nodes.tolist()], bool)
             self._draw_names(self.nodes[~is_short], fills[~is_short], room)
             self._draw_costs(starts, ends, room)
@@ -138,6 +149,52 @@ class GraphBoard(Board[Graph]):
             return starts, ends
         shift = unit(ends - starts)[:, ::-1] * (-1, 1) * self.size * 0.17
         return starts + shift, ends + shift
+
+    def _known_edges(self) -> np.ndarray:
+        """A person who plays learns what an edge costs by crossing it."""
+        world, tried = self.world, self.lane.tried
+        if not self.blind or tried is None:
+            return world.live
+        return np.bincount(world.edge_of, tried, len(world.tails)) > 0
+
+    def _draw_uncertain_edges(self) -> None:
+        """A wave runs along each."""
+        if not (noisy := [edge for edge, noise in own_noises(self.world).items() if noise]):
+            return
+        edges = np.intersect1d(noisy, self.edges[self._known_edges()[self.edges]])
+        height = max(self.size * 0.1, 2)
+        for start, end in zip(*self._ends_of(edges[:_MOST_LABELLED_EDGES]), strict=True):
+            waves = min(max(round(math.dist(start, end) / (5 * height)), 1), 200)
+            shares = np.linspace(0, 1, 10 * waves + 1)[:, None]
+            aside = unit(np.array([end - start]))[:, ::-1] * (-1, 1) * height
+            path = start + shares * (end - start) + np.sin(shares * waves * math.tau) * aside
+            widths = np.full(len(path) - 1, max(height * 0.4, 1))
+            draw_many(self.ui.surface, path[:-1], path[1:], widths, self.theme.portal)
+
+    def _draw_ice(self) -> None:
+        """A snowflake, whose tips stand out round the node."""
+        if self.world.rules.ice:
+            size, theme = max(round(self.size * 1.7), 9), self.theme
+            centres = self.points[shown(self, "ice").states[:_MOST_DISCS]]
+            self.ui.scatter(icon("disc", size, mix(theme.panel, theme.ice, 0.25)), centres)
+            self.ui.scatter(icon("ice", size, mix(theme.ice, theme.ink, 0.2), 0, 1.1), centres)
+
+    def _draw_amounts(self, room: LabelRoom | None) -> None:
+        """Rewards and worths. A reward that finds no room for its number leaves a sign."""
+        theme, size, pixels = self.theme, self.size, self._face(13).pixels
+        for layer in () if self.world.is_sure else ("worth", "rewards"):
+            states, values = shown(self, layer)
+            centres = self.points[states[:_MOST_DISCS]].tolist()
+            for (x, y), (value,) in zip(centres, values.tolist(), strict=False):
+                colour = None if layer == "worth" else theme.good if value > 0 else theme.bad
+                image = amount(signed(value), pixels, colour, theme)
+                places = _around(x, y, (size + image.width) / 2 + 3, (size + image.height) / 2 + 3)
+                if room and (rect := room.take_first(image.size, places)):
+                    self.ui.surface.blit(image, rect)
+                elif colour:
+                    self.ui.stamp(
+                        gem(max(round(size * 0.5), 9), value > 0, theme), (x, y - size / 2)
+                    )
 
     def _draw_believed_edges(self) -> None:
         """Faintly, those that are gone without the agent's knowing."""
@@ -208,7 +265,7 @@ class GraphBoard(Board[Graph]):
         if (regions := self.lane.first(Regions)) and size >= 9:
             envelope = self.points[nodes[regions.region[nodes] == 2]]
             self.ui.scatter(symbol("envelope", size + 2, theme), envelope)
-        traps = self.points[nodes[surface == PIT]] + (self.size * 0.42 if size >= 18 else 0)
+        traps = self.trap_signs(nodes[surface == PIT])
         self.ui.scatter(symbol("trap", max(round(size * 0.56), 9), theme), traps[:_MOST_DISCS])
         return fills
 
@@ -216,7 +273,7 @@ class GraphBoard(Board[Graph]):
         """By the nodes, and by the start's flag and the targets' stars."""
         discs = [(centre, self.size) for centre in self.points[self.nodes].tolist()]
         targets = np.intersect1d(self.world.targets, self.nodes, assume_unique=True).tolist()
-        ends = [(self.world.start, -1), *((target, 1) for target in targets)]
+        ends = [*((start, -1) for start in self.world.starts), *((target, 1) for target in targets)]
         discs += [(self.badge_at(*end), self.badge_size * 0.8) for end in ends]
         return [Rect(x - size / 2, y - size / 2, size, size) for (x, y), size in discs]
 
@@ -242,17 +299,14 @@ class GraphBoard(Board[Graph]):
             if words:
                 text, down = " · ".join(words), size / 2 + ui.px(9)
                 across = (size + ui.width(text, SMALL)) / 2 + ui.px(5)
-                places = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
-                places += [(x + a * across / 2, y + d * down) for d in (1, -1) for a in (1, -1)]
                 face = self._face(12)
                 box = ui.width(text, face) + round(face.pixels * 0.4), face.line
-                if rect := room.take_first(box, places):
+                if rect := room.take_first(box, _around(x, y, across, down)):
                     self._label(text, rect, face, None)
 
     def _draw_costs(self, starts: FloatGrid, ends: FloatGrid, room: LabelRoom) -> None:
         world, ui, spot = self.world, self.ui, self.window.spot
-        tried = self.lane.tried if self.blind else None
-        known = None if tried is None else np.bincount(world.edge_of, tried, len(world.tails))
+        known, noises = self._known_edges(), own_noises(world)
         action = spot.action if spot else None
         lit = world.edge_of[action] if action is not None and action < world.actions else None
         nodes = np.column_stack([world.tails[self.edges], world.heads[self.edges]])
@@ -263,7 +317,8 @@ class GraphBoard(Board[Graph]):
         order = lengths.argsort(kind="stable")  # the shortest have the fewest places
         for index in order[lengths[order] > self.size + 1.5 * faces[-1].pixels].tolist():
             edge = self.edges[index]
-            text = number(world.costs[edge], 4) if known is None or known[edge] else "?"
+            spread = f" ± {number(noises[edge])}" if noises.get(edge) else ""
+            text = number(world.costs[edge], 4) + spread if known[edge] else "?"
             border = self.theme.accent if edge == lit else self.theme.edge
             for face in faces:
                 box = ui.width(text, face) + round(face.pixels * 0.8), round(face.pixels * 1.3)
@@ -297,8 +352,8 @@ class GraphBoard(Board[Graph]):
 
     def _draw_ends(self) -> None:
         world, theme, size = self.world, self.theme, self.badge_size
-        if self.shows_start:
-            at = self.badge_at(world.start, -1)
+        for start in filter(self.is_shown, world.starts if self.shows_start else ()):
+            at = self.badge_at(start, -1)
             self.ui.stamp(token(size, theme.panel, theme.ink, ""), at)
             self.ui.stamp(symbol("start", round(size * 0.6), theme), at)
         for target in world.targets:
@@ -310,6 +365,12 @@ def graph_aspect(camera: Camera, graph: Graph) -> float:
     """How much wider than high it looks best."""
     _, _, width, height = camera.bounds_of(graph)
     return width / height * (1.25 if graph.states <= _A_DIAGRAM and width > height else 1)
+
+
+def _around(x: float, y: float, across: float, down: float) -> list[Point]:
+    """Places for a node's label, the best first."""
+    places = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
+    return places + [(x + a * across / 2, y + d * down) for d in (1, -1) for a in (1, -1)]
 
 
 def _degrees(vector: Sequence[float]) -> float:

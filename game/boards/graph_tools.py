@@ -7,27 +7,38 @@ import numpy as np
 import pygame
 
 from engine import Graph
+from engine.doors.window import PIT
 from game.boards.graph import GraphBoard
-from game.boards.tools import is_near, pan, press_anywhere, toggle_ground
-from game.dialogs.cost import ask_cost, edges_like
+from game.boards.layers import is_painted
+from game.boards.tools import is_near, link, markers, pan, press_anywhere, toggle_ground
+from game.dialogs.cost import ask_cost, edges_like, noise_of, noise_rows
+from game.dialogs.places import ask_ice, ask_reward, ask_worth, is_ending
 from game.state.window_state import WindowState
 from game.ui.input import Drag, Pixel, Press, Turn
 
 
 def press_on_graph(board: GraphBoard, press: Press) -> Drag | None:
     window, world, spot = board.window, board.world, board.spot_at(press.at)
-    badges = [*((target, 1) for target in world.targets), (world.start, -1)]
+    badges = [*((target, 1) for target in world.targets), *((start, -1) for start in world.starts)]
     reach = board.badge_size / 2
     pressed = (s for s, side in badges if math.dist(board.badge_at(s, side), press.at) <= reach)
-    if drag := press_anywhere(board, press, next(pressed, None)):
+    marker = next(pressed, None)
+    if marker is None and spot and spot.state is not None and world.surface[spot.state] == PIT:
+        is_on_sign = math.dist(board.trap_signs([spot.state])[0], press.at) <= reach
+        marker = spot.state if is_on_sign or window.editor.tool == "trap" else None
+    if drag := press_anywhere(board, press, marker if marker in markers(board, marker) else None):
         return drag
-    if spot and spot.state is not None:
-        return _press_on_node(board, spot.state, press.at)
+    if (state := spot.state if spot and marker is None else marker) is not None:
+        return _press_on_node(board, state, press.at)
     if spot and spot.action is not None:
         edge = int(world.edge_of[spot.action])
         if window.editor.tool != "erase":
             return _drag_cost(board, edge, press)
-        window.editor.change(cut=[(world.names[world.tails[edge]], world.names[world.heads[edge]])])
+        ends = edges_like(world, edge, False)
+        if noise_of(world, edge) > world.rules.noise:
+            window.editor.change(uncertain=noise_rows(world, ends, world.rules.noise))
+        else:
+            window.editor.change(cut=ends)
         return None
     if window.editor.tool == "node":
         added = (str(node[0]) for change in window.frame.scenario.changes for node in change.nodes)
@@ -75,32 +86,28 @@ def _drag_cost(board: GraphBoard, edge: int, press: Press) -> Drag:
 def _press_on_node(board: GraphBoard, state: int, start: Pixel) -> Drag | None:
     window, world = board.window, board.world
     name = world.names[state]
-    if window.editor.tool == "erase" and state in (world.start, *world.targets):
+    if window.editor.tool in ("ice", "reward"):
+        ask = ask_ice if window.editor.tool == "ice" else ask_reward
+        return Drag(
+            lambda at: None,
+            lambda at: board.is_shown(state) and ask(window, board.ui, world, state),
+        )
+    if window.editor.tool == "erase" and is_painted(world, state):
+        window.editor.change(clear=[name])
+    elif window.editor.tool == "erase" and state in (*world.starts, *world.targets):
         window.messages.refuse("Move the start or the target off this node first.")
     elif window.editor.tool == "erase":
         window.editor.change(remove=[name])
     elif window.editor.tool in ("wall", "trap"):
         window.editor.change(None, **{toggle_ground(board, state, window.editor.tool): [name]})
     elif window.editor.tool == "edge":
-        return _link(board, state)
+        cost = world.cost_unit
+        return link(
+            board, state, lambda to: window.editor.change(connect=[(name, world.names[to], cost)])
+        )
     else:
         return _carry_node(board, state, start)
     return None
-
-
-def _link(board: GraphBoard, state: int) -> Drag:
-    window, world = board.window, board.world
-
-    def move(at: Pixel) -> None:
-        window.editor.linking = state, board.view.to_world(at)
-
-    def drop(at: Pixel) -> None:
-        window.editor.linking, other = None, board.state_at(at)
-        if other is not None and other != state:
-            link = world.names[state], world.names[other], world.cost_unit
-            window.editor.change(connect=[link])
-
-    return Drag(move, drop)
 
 
 def _carry_node(board: GraphBoard, state: int, start: Pixel) -> Drag:
@@ -117,6 +124,8 @@ def _carry_node(board: GraphBoard, state: int, start: Pixel) -> Drag:
     def drop(at: Pixel) -> None:
         if not window.editor.carried:
             window.select(state)
+            if is_ending(board.world, state) and board.is_shown(state):
+                ask_worth(window, board.ui, board.world, state)
             return
         window.editor.change(nodes=[(board.world.names[state], *place(at))])
         window.after_next_frame(lambda: setattr(window.editor, "carried", None))

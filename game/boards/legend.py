@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from engine import Maze
+from engine import Maze, World
 from engine.doors.insight import (
     TRUE_MOVES,
     TRUE_ROUTE,
@@ -25,7 +25,8 @@ from engine.doors.insight import (
 from engine.doors.window import PIT, number
 from game.boards.board import MUD, mark_image, palette
 from game.boards.heat import SHADES, HeatScale, heat_colours
-from game.boards.symbols import best_pointer, pointer, symbol
+from game.boards.layers import painted
+from game.boards.symbols import amount, best_pointer, gem, pointer, symbol
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.icons import icon
@@ -52,14 +53,17 @@ class Legend:
     ) -> None:
         self._ui, self._scales, lanes = ui, scales, window.frame.lanes
         self._colours = [ui.theme.lane(lane.index) for lane in lanes]
-        entries = [Entry(name, partial(self._symbol, name)) for name in ("start", "target")]
         # A tool's entry comes with the tool, so that the boards do not move in mid-stroke.
         world = window.lane.world
+        entries = [Entry("start", partial(self._symbol, "start"))]
+        if world.targets or window.editor.tool == "target" or window.question:
+            entries.append(Entry("target", partial(self._symbol, "target")))
         if window.editor.tool == "trap" or PIT in world.ground:
             entries.append(Entry("trap", partial(self._symbol, "trap")))
         if window.editor.tool == "mud" or (isinstance(world, Maze) and world.toll.max() > 1):
             mud = palette(ui.theme)[MUD + 5]
             entries.append(Entry("mud, with its cost", partial(self._swatch, mud, False)))
+        entries += self._layers(world, window.editor.tool)
         if window.editor.later:
             clock = icon("clock", ui.px(15), ui.theme.accent)
             entries.append(Entry("to come", partial(self._stamp, clock)))
@@ -109,6 +113,27 @@ class Legend:
                 ui.take(place, "right", _GAP)
                 entry.draw_key(ui.take(place, side, entry.key_width))
                 ui.text(entry.label, place, SMALL, ui.theme.muted)
+
+    def _layers(self, world: World, tool: str) -> Iterator[Entry]:
+        ui, theme, rules, size = self._ui, self._ui.theme, world.rules, self._ui.px(15)
+        keys = []
+        if not world.is_sure and len(painted(world, "worth").states):
+            keys.append(("worth", amount("1", ui.px(10), None, theme)))
+        if rules.rewards or tool == "reward":
+            keys.append(("reward", gem(size, True, theme)))
+        if any(reward < 0 for (reward,) in rules.rewards.values()):
+            keys.append(("penalty", gem(size, False, theme)))
+        if rules.ice or tool == "ice":
+            keys.append(("ice", symbol("ice", ui.px(17), theme)))
+        if rules.wind or tool == "wind":
+            label = "wind, with a barb for each cell"
+            keys.append((label, icon("wind 2", ui.px(18), theme.wind, 0, 1.4)))
+        if rules.portals or tool == "portal":
+            keys.append(("portal", icon("portal rim", size, theme.portal)))
+            keys.append(("its exit", icon("exit", size, theme.portal)))
+        if any(noise for (noise,) in rules.uncertain.values()):
+            keys.append(("uncertain cost", icon("wave", size, theme.portal)))
+        return (Entry(label, partial(self._stamp, image)) for label, image in keys)
 
     def _entries(self, layer: Layer, lane: int) -> Iterator[Entry]:
         ui, theme = self._ui, self._ui.theme

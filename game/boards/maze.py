@@ -12,13 +12,14 @@ from engine import Maze
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
 from engine.doors.window import EAST, MOVES, PIT, SOUTH, WALL, number
-from game.boards.board import FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, palette
+from game.boards.board import FLOOR, FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, palette
 from game.boards.heat import HeatScale
+from game.boards.maze_layers import draw_amounts, draw_ground_layers, draw_portals, tints
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
-from game.ui.canvas import Point
+from game.ui.canvas import Point, pixel
 from game.ui.fonts import Face
 from game.ui.input import Pixel
 from game.ui.theme import Colour, Theme, mix
@@ -74,6 +75,14 @@ class MazeBoard(Board[Maze]):
         self.cells = _cells(rows, columns, self.world.width)
         self._draw_ground(scales, (len(columns), len(rows)))
         self._draw_lines()
+        is_crowded = bool(
+            self._written_heat() or (self.size >= _ARROWS_FROM and self.lane.all(Arrows))
+        )
+        has_layers = self.size >= _SYMBOLS_FROM and not self.world.is_sure
+        if has_layers:
+            draw_ground_layers(self, is_crowded)
+        if self.world.rules.portals or self.window.editor.linking:
+            draw_portals(self)
         if self.size >= _SYMBOLS_FROM:
             self._draw_flows()
             self._draw_cell_symbols(scales)
@@ -81,7 +90,9 @@ class MazeBoard(Board[Maze]):
             self._draw_arrows()
         self.draw_chains(min(max(self.size * 0.11, 2), self.ui.px(6)))
         self._draw_marks()
-        self._draw_ends()
+        self._draw_ends(is_crowded)
+        if has_layers:
+            draw_amounts(self, is_crowded)
         self.draw_scheduled()
         self.draw_agent(self.size * 0.74, text=self._value_text(self.lane.state))
 
@@ -108,9 +119,16 @@ class MazeBoard(Board[Maze]):
         fills[walls], self._fills = SEEN_WALL, fills
         if self.size < _SYMBOLS_FROM and not self.blind:
             fills[world.surface[cells] == PIT] = FOGGED_WALL
-        colours = _mapped(self.theme, self.ui.surface.get_masks()[:3])
+        pixels = _mapped(self.theme, self.ui.surface.get_masks()[:3])[fills]
+        for states, colour, share in (
+            [] if world.is_sure else tints(self, self.size >= _SYMBOLS_FROM)
+        ):
+            is_tinted = np.isin(cells, states)
+            for fill in FLOOR, FOG:
+                tint = mix(palette(self.theme)[fill], colour, share)
+                pixels[is_tinted & (fills == fill)] = pixel(self.ui.surface, tint)
         image = pygame.Surface(shape, 0, self.ui.surface)
-        pygame.surfarray.blit_array(image, colours[fills].reshape(shape[::-1]).T)
+        pygame.surfarray.blit_array(image, pixels.reshape(shape[::-1]).T)
         if self.rect.contains(self.area) and self.ui.surface.get_rect().contains(self.area):
             pygame.transform.scale(image, self.area.size, self.ui.surface.subsurface(self.area))
         else:
@@ -233,17 +251,17 @@ class MazeBoard(Board[Maze]):
             centres[world.toll[states] > 1] += _CLEAR_OF_A_NUMBER * self.size
             self.ui.scatter(self.mark(marks, size), centres)
 
-    def _agent_is_on_start(self) -> bool:
-        return not self.window.question and self.agent_position() == self.centre(self.world.start)
+    def _agent_is_on(self, state: int) -> bool:
+        return not self.window.question and self.agent_position() == self.centre(state)
 
-    def _draw_ends(self) -> None:
+    def _draw_ends(self, is_crowded: bool) -> None:
         size = max(self.size, self.ui.px(16))
-        if self.shows_start and not self._agent_is_on_start():
-            (x, y), share, shift = self.centre(self.world.start), 0.7, 0.0
-            has_arrows = self.size >= _ARROWS_FROM and self.lane.all(Arrows)
-            if self._written_heat() or has_arrows:  # make way for them
-                share, shift = 0.42, 0.3 * size
-            self.ui.stamp(symbol("start", round(size * share), self.theme), (x - shift, y - shift))
+        share, shift = (0.42, 0.3 * size) if is_crowded else (0.7, 0.0)
+        for start in self.world.starts[:_MOST_SYMBOLS] if self.shows_start else ():
+            if self.is_shown(start) and not self._agent_is_on(start):
+                x, y = self.centre(start)
+                flag = symbol("start", round(size * share), self.theme)
+                self.ui.stamp(flag, (x - shift, y - shift))
         targets = [target for target in self.world.targets if self.is_shown(target)]
         self.ui.scatter(symbol("target", round(size * 0.96), self.theme), self.centres(targets))
 

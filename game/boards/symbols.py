@@ -5,7 +5,7 @@ import functools
 import pygame
 
 from game.ui.canvas import Canvas
-from game.ui.fonts import Face, rendered
+from game.ui.fonts import Face, rendered, width_of
 from game.ui.icons import icon
 from game.ui.theme import Colour, Theme, mix
 
@@ -26,7 +26,7 @@ def _part(size: int, share: float) -> int:
 
 @functools.lru_cache(maxsize=256)
 def symbol(name: str, size: int, theme: Theme) -> pygame.Surface:
-    """One of target, trap, start, stale and envelope."""
+    """One of target, trap, start, ice, stale and envelope."""
     if name == "target":
         return _stacked(icon("star", size, theme.target), icon("outline", size, _DARK, 0, 1.2))
     if name == "trap":
@@ -35,6 +35,9 @@ def symbol(name: str, size: int, theme: Theme) -> pygame.Surface:
     if name == "stale":
         rim, heart = icon("disc", size, theme.panel), icon("disc", _part(size, 0.84), theme.ink)
         return _stacked(rim, heart, icon("alert", _part(size, 0.7), theme.panel, 0, 3.4))
+    if name == "ice":
+        flake = icon("ice", _part(size, 0.86), mix(theme.ice, theme.ink, 0.35), 0, 1.7)
+        return _stacked(icon("disc", size, mix(theme.floor, theme.ice, 0.3)), flake)
     if name == "envelope":
         return icon("ring", size, mix(theme.regions[2], theme.good, 0.8))
     return icon("start", size, theme.ink)
@@ -65,6 +68,25 @@ def tag(
     canvas.box(rect, theme.panel, min(5, face.pixels / scale / 2.5), border)
     canvas.text(text, rect, face, theme.ink, "centre")
     return canvas.surface
+
+
+@functools.lru_cache(maxsize=1024)
+def amount(text: str, pixels: int, colour: Colour | None, theme: Theme) -> pygame.Surface:
+    """A reward on its colour, or with none a worth."""
+    face, height = Face(pixels, True), round(pixels * 1.35)
+    size = max(width_of(text, face) + round(pixels * 0.8), height), height
+    canvas = Canvas(pygame.Surface(size, pygame.SRCALPHA), theme, 1)
+    rect = canvas.surface.get_rect()
+    canvas.box(rect, colour or theme.panel, height // 2, None if colour else theme.ink)
+    canvas.text(text, rect, face, theme.panel if colour else theme.ink, "centre")
+    return canvas.surface
+
+
+@functools.lru_cache(maxsize=64)
+def gem(size: int, is_gain: bool, theme: Theme) -> pygame.Surface:
+    """A reward, where there is no room for its number."""
+    sign = icon("plus" if is_gain else "minus", _part(size, 0.7), theme.panel, 0, 3.4)
+    return _stacked(icon("gem", size, theme.good if is_gain else theme.bad), sign)
 
 
 def pointer(size: int, colour: Colour, degrees: float) -> pygame.Surface:

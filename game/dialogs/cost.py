@@ -1,16 +1,14 @@
-"""Typing an edge's cost."""
+"""Typing an edge's cost, and how uncertain that is."""
 
-import math
+import functools
+from typing import Any
 
 import numpy as np
-from pygame import Rect
 
 from engine import Graph
-from engine.doors.window import MAX_COST, number
-from game.dialogs.frames import beside, cover
+from engine.doors.window import SIZE, number
+from game.dialogs.numbers import Answer, Field, ask_numbers
 from game.state.window_state import WindowState
-from game.ui.canvas import STRONG
-from game.ui.input import Entry
 from game.ui.widgets import Ui
 
 _MOST_ALIKE = 2000
@@ -27,41 +25,41 @@ def edge_name(graph: Graph, edge: int) -> str:
     return f" {'→' if graph.directed else '–'} ".join(edges_like(graph, edge, False)[0])
 
 
+@functools.lru_cache(maxsize=8)
+def own_noises(graph: Graph) -> dict[int, float]:
+    """By edge, of those that have one."""
+    return {
+        int(graph.edge_of[graph.action_between(*graph.numbers(ends))]): noise
+        for ends, (noise,) in graph.rules.uncertain.items()
+    }
+
+
+def noise_of(graph: Graph, edge: int) -> float:
+    return own_noises(graph).get(edge, graph.rules.noise)
+
+
+def noise_rows(graph: Graph, edges: list[tuple[str, str]], noise: float) -> list[Any]:
+    """A two-way edge may have been given its noise from either end."""
+    given = {} if graph.directed else graph.rules.uncertain
+    return [(*way, noise) for e in edges for way in (e, e[::-1]) if way is e or way in given]
+
+
 def ask_cost(window: WindowState, ui: Ui, graph: Graph, edge: int, typed: str = "") -> None:
-    anchor, old = Rect(ui.input.pointer, (1, ui.px(8))), float(graph.costs[edge])
-    alike = edges_like(graph, edge, True)
+    old, old_noise = float(graph.costs[edge]), noise_of(graph, edge)
 
-    def set_cost(edges: list[tuple[str, str]]) -> None:
-        window.close_dialog()
-        try:
-            cost = float(entry.text.replace(",", "."))
-        except ValueError:
-            cost = math.nan
-        if 0 <= cost <= MAX_COST:
-            window.editor.change(costs=[(*ends, cost) for ends in edges])
-        else:
-            window.messages.complain(f"A cost is a number from 0 up, and {entry.text!r} is not.")
+    def take(edges: list[tuple[str, str]], cost: float, noise: float | None) -> None:
+        parts: dict[str, Any] = {}
+        if (noise or 0) != old_noise:
+            parts["uncertain"] = noise_rows(graph, edges, noise or 0)
+        if cost != old or not parts:
+            parts["costs"] = [(*ends, cost) for ends in edges]
+        window.editor.change(None, **parts)
 
-    def set_one(_: str = "") -> None:
-        set_cost(edges_like(graph, edge, False))
-
-    def draw(ui: Ui) -> None:
-        cover(ui, window)
-        room = ui.inset(beside(ui, anchor, ui.px(250), ui.px(84 + 36 * (len(alike) > 1))), 12, 8)
-        ui.text(f"Cost of {edge_name(graph, edge)}", ui.take(room, "top", 28), STRONG)
-        row = ui.take(room, "top", 32)
-        place = ui.take(row, "right", 96)
-        ui.button("set", place, set_one, "This edge", look="primary", tip="Enter")
-        ui.take(row, "right", 8)
-        ui.field("cost", row, entry.text, set_one)
-        if len(alike) > 1:
-            ui.take(room, "top", 6)
-            label = f"All {len(alike)} edges that cost {number(old)}"
-            place, action = ui.take(room, "top", 30), lambda: set_cost(alike)
-            ui.button("set alike", place, action, label, look="filled", tip="Shift+Enter")
-            ui.input.keys["Shift+Enter"] = action
-
-    text = typed or f"{old:.12g}"
-    entry = Entry("cost", text, set_one, keep_on_leaving=False, selected=not typed)
-    window.open_dialog(draw)
-    ui.input.entry = entry
+    one, alike = edges_like(graph, edge, False), edges_like(graph, edge, True)
+    answers = [Answer("set", "This edge", "Enter", functools.partial(take, one))]
+    if len(alike) > 1:
+        label = f"All {len(alike)} edges that cost {number(old)}"
+        answers.append(Answer("set alike", label, "Shift+Enter", functools.partial(take, alike)))
+    fields = [Field("cost", old, SIZE), Field("uncertainty", old_noise, SIZE, may_be_empty=True)]
+    note = "The uncertainty is the cost's standard deviation from one crossing to the next."
+    ask_numbers(window, ui, f"Edge {edge_name(graph, edge)}", fields, answers, note, typed)

@@ -11,7 +11,9 @@ _COLUMN, _ROW = 280, 21  # points
 _POINTER = [
     ("Zoom", "Wheel"),
     ("Pan", "Right drag"),
-    ("Move the start or a target", "Drag it"),
+    ("Move a start, a star or a trap", "Drag it"),
+    ("Type a star's or a trap's worth", "Click it"),
+    ("Add a start or a target", "Shift+click"),
     ("Change a cost", "Click, drag, wheel"),
     ("Change all equal costs", "With Shift"),
     ("Move as a person", "Arrows, click"),

@@ -2,12 +2,15 @@
 
 import math
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pygame import Rect
 
 from game.boards.tools import TOOLS, hint
 from game.panels.workspace import Workspace
+from game.state.frame import Frame
+from game.state.messages import Notice
 from game.ui.canvas import cut
 from game.ui.input import Action
 from game.ui.theme import mix
@@ -18,7 +21,7 @@ _MOST_LINES = 4
 
 class Message(NamedTuple):
     text: str
-    tone: str = "news"  # or "hint", "done", "trouble", "later"
+    tone: str = "news"  # or "hint", "done", "trouble", "caveat", "later"
     offer: tuple[str, Action] | None = None
     dismiss: Action | None = None
     share: float | None = None  # of a job that is done
@@ -57,7 +60,7 @@ def draw_message(space: Workspace, room: Rect, *, hints: bool) -> None:
     if message.tone == "later":
         _draw_episode_field(space, row)
     waiting = "pointer" if space.window.question else "clock"
-    icon = {"trouble": "warning", "done": "check"}.get(message.tone, waiting)
+    icon = {"trouble": "warning", "caveat": "warning", "done": "check"}.get(message.tone, waiting)
     ui.icon(icon, ui.take(row, "left", 34).center, tint, 16)
     for number, line in enumerate(lines):
         ui.text(line, row.move(0, number * ui.px(18)))
@@ -102,11 +105,28 @@ def _message(space: Workspace) -> Message:
     if window.editor.later:
         text = "The edits that you make now will happen later,"
         return Message(text, "later", dismiss=space.commands["later"].run)
-    if any(math.isinf(lane.world.optimum) for lane in frame.lanes):
-        return Message("No route leads from the start to a target. The run goes on.", "trouble")
+    if not space.ui.input.held.startswith(
+        "board"
+    ):  # a longer line would move the board in mid-stroke
+        window.messages.standing = next(_amiss(frame, window.messages.heard), None)
+    if standing := window.messages.standing:
+        if standing.is_trouble:
+            return Message(standing.text, "trouble")
+        return Message(standing.text, "caveat", dismiss=window.messages.hear_caveat)
     if frame.human and window.editor.tool == "pointer":
         return Message("Find the target: move with the arrow keys, or click a neighbour.", "hint")
     if frame.clock < frame.horizon:
         return Message("You are in the past. Play on, or edit here to try another future.", "hint")
     tool = next(tool for tool in TOOLS if tool.name == window.editor.tool)
     return Message(hint(tool, window.lane.world), "hint")
+
+
+def _amiss(frame: Frame, heard: frozenset[str]) -> Iterator[Notice]:
+    """With the world, and then with what an agent assumes of it."""
+    for world in (lane.world for lane in frame.lanes):
+        if world.flaw:
+            yield Notice(f"There is no best policy: {world.flaw}. The run goes on.", True)
+        elif math.isinf(world.optimum) and (world.targets or world.is_sure):
+            lack = "No policy is sure to get" if world.has_chance else "No route leads"
+            yield Notice(f"{lack} from the start to a target. The run goes on.", True)
+    yield from (Notice(lane.caveat) for lane in frame.lanes if lane.caveat not in ("", *heard))

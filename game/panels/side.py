@@ -5,10 +5,19 @@ from functools import partial
 from pygame import Rect
 
 from engine import Change
-from engine.doors.window import agent_file, is_due
+from engine.doors.window import (
+    LAYERS,
+    LOSES_THE_TRIP,
+    WHOLES,
+    agent_file,
+    is_due,
+    number,
+    split_row,
+)
 from game.panels.parameters import draw_parameters
 from game.panels.why import draw_why
 from game.panels.workspace import Workspace
+from game.panels.world import draw_world
 from game.ui.canvas import LABEL, SMALL, cut
 from game.ui.widgets import Look
 
@@ -20,6 +29,8 @@ def draw_side(space: Workspace, rect: Rect) -> None:
     with ui.scrolling("side panel", rect, 14) as column:
         frame, slide = window.frame, space.teacher.slide
         if not window.screen.presenting or (slide and slide.task):
+            if _section(space, column, "world", "World"):
+                draw_world(space, column)
             agents = [(lane.spec, lane.own_settings) for lane in frame.lanes], frame.scenario.seed
             selected = None if window.selected is None else window.lane.world.place(window.selected)
             layout = {*window.screen.folded}, window.screen.presenting
@@ -42,9 +53,9 @@ def _draw_controls(space: Workspace, column: Rect) -> None:
 def _section(space: Workspace, column: Rect, name: str, title: str) -> bool:
     """Draw a heading that folds what is under it, and return whether that is open."""
     ui, folded = space.ui, space.window.screen.folded
-    if name != "agents" and not space.window.screen.presenting:
+    if name != "world" and not space.window.screen.presenting:
         ui.rule(ui.take(column, "top", 5), "bottom")
-    row = ui.take(column, "top", 36)
+    row = ui.take(column, "top", 30 if name == "world" else 36)
     if name == "agents":
         field, seed = ui.inset(ui.take(row, "right", 76), 0, 6), space.window.frame.scenario.seed
         tip = "The seed of the agents' random choices. A new one starts them afresh. (Shift+S)"
@@ -97,8 +108,8 @@ def _draw_toggles(space: Workspace, column: Rect) -> None:
     ui, window = space.ui, space.window
     toggles = window.lane.toggles
     places = ui.flow(column, [ui.width(each.name, SMALL) + ui.px(18) for each in toggles], 24, 5)
-    for number, (each, place) in enumerate(zip(toggles, places, strict=True), 1):
-        tip = f"{'Hide' if each.on else 'Show'} it" + (f" (Alt+{number})" if number < 10 else "")
+    for count, (each, place) in enumerate(zip(toggles, places, strict=True), 1):
+        tip = f"{'Hide' if each.on else 'Show'} it" + (f" (Alt+{count})" if count < 10 else "")
         switch = partial(window.show, each.name, not each.on)
         look: Look = "primary" if each.on else "filled"
         ui.button(f"show {each.name}", place, switch, each.name, look=look, tip=tip, style=SMALL)
@@ -116,16 +127,41 @@ def _draw_scheduled(space: Workspace, column: Rect) -> None:
             drop = None if is_done else partial(window.editor.unschedule, moment)
             place = ui.take(row, "right", 24)
             ui.button(f"drop {moment}", place, drop, icon="close", tip="Call it off")
-            parts = {_brief(part, change) for change in changes for part in change.parts()}
+            parts = {
+                _brief(part, change)
+                for change in changes
+                for part in change.parts()
+                if part != "start_weights"
+            }
             parts |= {name for change in changes for name in change.set}
             when = f"Done at {moment}" if is_done else moment.capitalize()
             text = f"{when}: {', '.join(sorted(parts))}"
+            ui.zone(f"at {moment}", row, tip=text)
             ui.text(text, row, SMALL, ui.theme.muted if is_done else ui.theme.ink)
 
 
 def _brief(part: str, change: Change) -> str:
-    """A part of an edit, with its place or their number."""
-    places = [change.start] if part == "start" else getattr(change, part)
-    if len(places) != 1 or part not in ("wall", "trap", "clear", "remove", "targets", "start"):
+    """A part of an edit, with its value, its place or their number."""
+    value = getattr(change, part)
+    if part == "trap_restarts":
+        return "traps lead to the start" if value else "traps end the episode"
+    if part in WHOLES - {"start", "starts", "targets"}:
+        return (
+            "traps lose the trip"
+            if value == LOSES_THE_TRIP
+            else f"{part.replace('_', ' ')} {number(value)}"
+        )
+    places = [value] if part == "start" else value
+    if part in LAYERS:
+        places = [*{split_row(part, row)[0] for row in value}]
+    if len(places) != 1 or part not in (
+        "wall",
+        "trap",
+        "clear",
+        "remove",
+        "targets",
+        "start",
+        *LAYERS,
+    ):
         return f"{part} in {len(places):,} place{'s' * (len(places) != 1)}"
     return f"{part} {','.join(map(str, places[0])) if isinstance(places[0], tuple) else places[0]}"

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from engine import Change, Maze, Scenario
+from engine import Change, Maze, Scenario, World
 from engine.doors.window import Lab, Setting, checked
+from game.state.frame import Frame
 from game.state.worker import Worker
 from game.ui.canvas import Point
 
@@ -13,10 +14,12 @@ from game.ui.canvas import Point
 class Editor:
     def __init__(self, worker: Worker) -> None:
         self.tool, self.mud_cost = "wall", 5
+        self.ice_slip, self.reward = 0.5, 1.0  # what a stroke paints: the last that was typed
         self.later: int | None = None  # edits are scheduled for this episode
         self.carried: tuple[int, Point] | None = None  # a node that is being dragged
-        self.linking: tuple[int, Point] | None = None  # an edge that is being drawn
-        self.awaited: dict[tuple[int, str, int | None], Setting] = {}  # by lane, name and state
+        self.linking: tuple[int, Point] | None = None  # an edge or a portal being drawn
+        # By lane, name and state. The world's own settings have no lane.
+        self.awaited: dict[tuple[int | None, str, int | None], Setting] = {}
         self._worker = worker
         self._gesture = self._done_gesture = 0
 
@@ -28,6 +31,17 @@ class Editor:
     def change(self, gesture: int | None = None, **parts: Any) -> None:
         """Make a change. A later one of the same gesture may take its place while it waits."""
         self._change(gesture or self.gesture(), lambda: parts)
+
+    def set_world(self, name: str, value: Setting, gesture: int | None = None) -> None:
+        self.awaited[None, name, None] = value
+        self.change(gesture, **{name: value})
+
+    def setting(self, frame: Frame, world: World, name: str) -> Any:
+        """Of the world: as it was last asked for, or with Later as it is scheduled."""
+        value = getattr(world.rules if hasattr(world.rules, name) else world, name)
+        for change in frame.scheduled.get(f"episode {self.later}", ()):
+            value = value if getattr(change, name) is None else getattr(change, name)
+        return self.awaited.get((None, name, None), value)
 
     def stroke(self) -> Callable[[str, Iterable[Any]], None]:
         """A function that adds items to parts of one edit. Those that pile up go in together."""
@@ -64,6 +78,17 @@ class Editor:
 
     def move(self, action_name: str) -> None:
         self._worker.do(lambda lab: lab.move(action_name))
+
+
+def layer_row(world: World, state: int, *values: float | str) -> tuple[Any, ...]:
+    """As a file has it."""
+    place = world.place(state)
+    return (*place, *values) if isinstance(place, tuple) else (place, *values)
+
+
+def own_value(world: World, layer: str, state: int) -> float | None:
+    value: float | None = getattr(world.rules, layer).get(world.place(state), [None])[0]
+    return value
 
 
 def default_tool(scenario: Scenario) -> str:

@@ -16,6 +16,12 @@ class Notice(NamedTuple):
 
 class Messages:
     notice: Notice | None = None  # a new one replaces the last
+    standing: Notice | None = None  # what is amiss with the world, or with an agent in it
+    heard: frozenset[str] = frozenset()  # caveats that were dismissed
+
+    def hear_caveat(self) -> None:
+        if self.standing and not self.standing.is_trouble:
+            self.heard |= {self.standing.text}
 
     def expire(self, now: float) -> Notice | None:
         """Drop the notice if its time is up. Return it if not."""

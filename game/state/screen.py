@@ -12,7 +12,8 @@ class Screen:
         self.page: Page = "boards"  # in a window too small for all three
         self.hidden_pages: set[Page] = set()
         self.crowded_out: set[Page] = set()
-        self.folded: set[str] = set()
+        self.folded = {"world", "traps"}
+        self.typing_world = False  # the next drawing begins an entry in the World section
         self.presenting = False
 
         self.boards: list[Any] = []  # as they were last drawn

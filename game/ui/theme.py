@@ -33,6 +33,9 @@ class Theme:
     edge: Colour
     mud: Colour
     trap: Colour
+    ice: Colour
+    wind: Colour
+    portal: Colour
     target: Colour
     regions: tuple[Colour, ...]
     lanes: tuple[Colour, ...]

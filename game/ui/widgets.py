@@ -171,12 +171,15 @@ class Ui(Canvas):
         accept: Callable[[str], object],
         tip: str = "",
         align: Align = "centre",
+        own: Entry | None = None,
     ) -> None:
+        """A form that keeps what is typed from one field to the next gives each its `own`."""
+
         def edit() -> None:
             if self.input.entry and self.input.entry.name == name:
                 self.input.entry.selected = False
             else:
-                self.input.entry = Entry(name, text, lambda new: new == text or accept(new))
+                self.input.entry = own or Entry(name, text, lambda t: t == text or accept(t))
 
         theme, hovered = self.theme, self.zone(name, rect, click=edit, tip=tip, is_field=True)
         entry, room = self.input.entry, self.inset(rect, 4 if align == "centre" else 8, 0)

@@ -53,7 +53,7 @@ def draw(space: Workspace) -> None:
         _draw_results(space, ui.inset(room, 6))
     else:
         if has_controls:
-            draw_toolbox(space, ui.take(room, "left", 62 if room.height >= ui.px(410) else 42))
+            draw_toolbox(space, room)
         ui.fill(room, ui.theme.backdrop)
         _draw_middle(space, ui.inset(room, 10, 8), "chart" not in absent and not window.question)
     if page != "boards":

@@ -1,0 +1,120 @@
+"""Drawing a maze's ice, wind, portals, rewards and worths."""
+
+import math
+
+import numpy as np
+import pygame
+
+from engine import Maze
+from engine.compiled import FloatGrid
+from game.boards.board import Board, unit
+from game.boards.layers import knows_exit, shown, signed
+from game.boards.raster import draw_many
+from game.boards.symbols import amount, gem, pointer, symbol
+from game.ui.fonts import Face
+from game.ui.icons import icon
+from game.ui.theme import Colour
+
+_NUMBERS_FROM = 24  # points of a cell
+_MOST_PORTALS = 200
+_ALONG = np.linspace(0, 1, 33)[:, None]
+_BOTTOM_LEFT, _TOP_RIGHT = np.array([-0.32, 0.32]), np.array([0.3, -0.3])
+
+
+def tints(board: Board[Maze], with_symbols: bool) -> list[tuple[np.ndarray, Colour, float]]:
+    """States, and the colour and the share of it that their floor takes."""
+    theme = board.theme
+    ice = shown(board, "ice")
+    found = [(shown(board, "wind").states, theme.wind, 0.1 if with_symbols else 0.35)]
+    found.append((ice.states[ice.values[:, 0] > 0], theme.ice, 0.3))
+    if not with_symbols:
+        states, rewards = shown(board, "rewards")
+        found += [(states[rewards[:, 0] > 0], theme.good, 0.8)]
+        found += [(states[rewards[:, 0] < 0], theme.bad, 0.8)]
+        found += [(shown(board, "portals").states, theme.portal, 1)]
+    return found
+
+
+def draw_ground_layers(board: Board[Maze], is_crowded: bool) -> None:
+    """What lies under all else. In a crowded cell the middle is left to numbers and arrows."""
+    ui, theme, size = board.ui, board.theme, board.size
+    winds = shown(board, "wind")
+    for across, down in np.unique(winds.values, axis=0).tolist():
+        states = winds.states[(winds.values == (across, down)).all(axis=1)]
+        strength = min(int(max(abs(across), abs(down))), 3)
+        turn, weight = round(math.degrees(math.atan2(down, across))), min(1.6, 0.3 + 20 / size)
+        streaks = icon(f"wind {strength}", round(size), theme.wind, turn, round(weight, 1))
+        ui.scatter(streaks, board.centres(states))
+    ice = board.centres(shown(board, "ice").states)
+    if is_crowded or size >= ui.px(46):
+        flake = symbol("ice", max(round(min(size * 0.34, 6 + size * 0.2)), 7), theme)
+        ui.scatter(flake, ice + _BOTTOM_LEFT * size)
+    else:
+        ui.scatter(symbol("ice", round(size * 0.66), theme), ice)
+
+
+def draw_portals(board: Board[Maze]) -> None:
+    ui, theme, size, world = board.ui, board.theme, board.size, board.world
+    states, values = (each[:_MOST_PORTALS] for each in shown(board, "portals"))
+    side, weight = max(round(size * 0.94), 7), round(min(2.2, 0.5 + 30 / size), 1)
+    for state, (column, row, reward) in zip(states.tolist(), values.tolist(), strict=True):
+        ui.stamp(icon("portal rim", side, theme.portal, 0, weight), board.centre(state))
+        if knows_exit(board, state):
+            exit_ = board.centre(world.state((int(column), int(row))))
+            ui.stamp(icon("exit", side, theme.portal, 0, weight), exit_)
+            middle = _draw_leap(board, np.array([board.centre(state), exit_]))
+            if size >= ui.px(_NUMBERS_FROM) and reward != world.rules.step_reward:
+                ui.stamp(_amount(board, reward, theme.portal), middle)
+    if (linking := board.window.editor.linking) and linking[0] < world.states:
+        ui.stamp(icon("portal rim", side, theme.portal, 0, weight), board.centre(linking[0]))
+        _draw_leap(board, np.array([board.centre(linking[0]), board.view.to_pixels(linking[1])]))
+
+
+def draw_amounts(board: Board[Maze], is_crowded: bool) -> None:
+    """Rewards and worths, over the stars and the traps."""
+    ui, theme, size, world = board.ui, board.theme, board.size, board.world
+    has_numbers = size >= ui.px(_NUMBERS_FROM)
+    states, rewards = shown(board, "rewards")
+    is_aside = is_crowded | np.isin(states, [*world.targets, *world.starts])
+    is_aside |= (world.surface[states] > 0) | (world.toll[states] > 1)
+    for reward in np.unique(rewards).tolist():
+        for aside in False, True:
+            centres = board.centres(states[(rewards[:, 0] == reward) & (is_aside == aside)])
+            if has_numbers:
+                image = _amount(board, reward, theme.good if reward > 0 else theme.bad)
+                shift = (size - image.width) / 2 - 2, (image.height - size) / 2 + 2
+            else:
+                image = gem(round(size * (0.45 if aside else 0.75)), reward > 0, theme)
+                shift = tuple(_TOP_RIGHT * size)
+            ui.scatter(image, centres + np.multiply(shift, aside))
+    states, worths = shown(board, "worth")
+    for worth in np.unique(worths).tolist() if has_numbers else ():
+        image = _amount(board, worth, None)
+        below = 0, (size - image.height) / 2 - min(size * 0.04, 3)
+        ui.scatter(image, board.centres(states[worths[:, 0] == worth]) + below)
+
+
+def _amount(board: Board[Maze], value: float, colour: Colour | None) -> pygame.Surface:
+    """As large as suits the cells, and no wider than one."""
+    text, ui = signed(value), board.ui
+    pixels = round(min(max(board.size * 0.19, ui.px(10)), ui.px(18)))
+    while pixels > 7 and ui.width(text, Face(pixels, True)) + pixels * 0.8 > board.size:
+        pixels -= 1
+    return amount(text, pixels, colour, board.theme)
+
+
+def _draw_leap(board: Board[Maze], ends: FloatGrid) -> tuple[float, float]:
+    """A bowed arrow between the rims of two cells. Return its middle."""
+    (start, end), size, colour = ends, board.size, board.theme.portal
+    way = unit(np.array([end - start]))[0]
+    bow = (start + end) / 2 + way[::-1] * (1, -1) * min(size, math.dist(start, end) * 0.45)
+    path = (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * bow + _ALONG**2 * end
+    x, y = path[len(path) // 2].tolist()
+    path = path[np.minimum(np.hypot(*(path - start).T), np.hypot(*(path - end).T)) > size * 0.42]
+    if len(path) > 1:
+        width = min(max(size * 0.035, 1.3), board.ui.px(3))
+        draw_many(board.ui.surface, path[:-1], path[1:], np.full(len(path) - 1, width), colour)
+        across, down = (path[-1] - path[-2]).tolist()
+        head = pointer(round(width * 7), colour, math.degrees(math.atan2(down, across)))
+        board.ui.stamp(head, path[-1].tolist())
+    return x, y
