@@ -104,9 +104,10 @@ def walk(window: WindowState, human: LaneView, way: str) -> None:
 def markers(board: Board[Any], state: int | None) -> list[int]:
     """What the tool in hand can carry. Of the traps, only the one at this `state`."""
     world, tool = board.world, board.window.editor.tool
-    is_trap = state is not None and world.surface[state] == PIT and tool in ("pointer", "trap")
     found = [*world.targets, *(() if tool in PAINTS else world.starts)]
-    return [each for each in found + [state] * is_trap if board.is_shown(each)]
+    if state is not None and world.surface[state] == PIT and tool in ("pointer", "trap"):
+        found.append(state)
+    return [*filter(board.is_shown, found)]
 
 
 def press_anywhere(board: Board[Any], press: Press, marker: int | None) -> Drag | None:
