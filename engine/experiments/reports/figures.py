@@ -105,8 +105,9 @@ def chart(
     optimum: Sequence[Curve] = (),
     marks: Sequence[tuple[int, float]] = (),
     title: str = "",
+    quantity: str = "Cost",
 ) -> "Figure":
-    """Cost by episode, with the true optimum, and a mark where each lane met an edit.
+    """A quantity by episode, with the true optimum, and a mark where each lane met an edit.
 
     An episode that fails may be cheap, so a panel below shows how many did.
     """
@@ -135,12 +136,12 @@ def chart(
     if len(costs := costs[np.isfinite(costs)]) and 0 < 20 * costs.min() < costs.max():
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.8 * costs.min())
-    else:
+    elif (costs >= 0).all():
         axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     longest = max((np.size(curve.x) for curve in curves), default=0)
     blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
-    label(axes, "" if fails else f"Episode{blocks}", "Cost of the episode")
+    label(axes, "" if fails else f"Episode{blocks}", f"{quantity} of the episode")
     if fails:
         label(panels[1], f"Episode{blocks}", "Failed, %")
         panels[1].set_ylim(-5, 105)
@@ -155,9 +156,10 @@ def save_chart(
     optimum: Sequence[Curve] = (),
     marks: Sequence[tuple[int, float]] = (),
     title: str = "",
+    quantity: str = "Cost",
 ) -> None:
     """Write `chart` as PNG or SVG, by the suffix."""
-    image = rendered(chart(curves, optimum, marks, title), format_of(Path(path)))
+    image = rendered(chart(curves, optimum, marks, title, quantity), format_of(Path(path)))
     with replacing(Path(path)) as draft:
         draft.write_bytes(image)
 
