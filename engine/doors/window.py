@@ -14,6 +14,7 @@ from engine.formats.scenario.file import parse_toml
 from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, save_lesson
 from engine.lessons.lesson import Cue, Lesson, Slide
 from engine.planning.solver import SWEEP_WATCHER
+from engine.race.gauge import Gauge, gauge_for
 from engine.race.history import RECENT, History, Trace
 from engine.race.lab import Lab
 from engine.race.lane import Lane

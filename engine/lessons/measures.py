@@ -9,7 +9,8 @@ import numpy as np
 from engine.agents.insight import Chain, Heat, Layer, Marks, Regions
 from engine.compiled import Counts, Floats
 from engine.errors import InputError, unknown
-from engine.mdp.dynamics import same_cost
+from engine.mdp.dynamics import ONGOING, same_cost
+from engine.race.gauge import Gauge
 from engine.race.lane import Lane
 from engine.simulation.views import Views
 from engine.worlds.edit import Place
@@ -26,10 +27,10 @@ class Stretch(NamedTuple):
     def episodes(self) -> int:
         return self.now.history.episodes - self.before.history.episodes
 
-    def of_costs(self, summary: Callable[[Floats], float]) -> float:
+    def summed_up(self, summary: Callable[[Floats], float], gauge: Gauge = Gauge.COST) -> float:
         """Of the slide's episodes, as far back as the lane keeps them one by one."""
-        costs = self.now.history.trace(recent=True).cost
-        return summary(costs[-self.episodes :]) if self.episodes > 0 else math.nan
+        values = self.now.history.trace(gauge, recent=True).mean
+        return summary(values[-self.episodes :]) if self.episodes > 0 else math.nan
 
     def crossings(self) -> Counts:
         now, before = (Views(lane.run).crossings() for lane in self)
@@ -57,20 +58,31 @@ def _mean_of(stretch: Stretch, first: int, last: int) -> float:
     if not (isinstance(first, int) and isinstance(last, int)):
         raise InputError("mean_of takes two episode numbers")
     trace = stretch.now.history.trace()
-    costs = trace.cost[(first <= trace.episode) & (trace.episode <= last)]
+    costs = trace.mean[(first <= trace.episode) & (trace.episode <= last)]
     return float(costs.mean()) if len(costs) and last <= stretch.now.history.episodes else math.nan
 
 
 def _streak(stretch: Stretch) -> float:
-    """The slide's latest episodes in a row that arrived by a cheapest route."""
-    trace = stretch.now.history.trace(recent=True)
-    perfect = (trace.failed == 0) & same_cost(trace.cost, trace.optimum)
+    """The slide's latest episodes in a row that arrived by a cheapest route.
+
+    With chance or rewards, those in which every move was a best one.
+    """
+    if stretch.now.run.world.is_sure:
+        trace = stretch.now.history.trace(recent=True)
+        perfect = (trace.failed == 0) & same_cost(trace.mean, trace.optimum)
+    else:
+        perfect = stretch.now.history.trace(Gauge.REGRET, recent=True).mean == 0
     return min(int(np.cumprod(perfect[::-1]).sum()), stretch.episodes)
 
 
 def _visits(stretch: Stretch, place: Place) -> float:
+    """Under chance a move need not go where it aims, so the moves from the place are counted."""
     world = stretch.now.run.world
-    return float(stretch.crossings()[world.dynamics.aim == world.state(place)].sum())
+    state, moves = world.state(place), world.dynamics
+    if world.has_chance and moves.ending[state] != ONGOING:
+        raise InputError("under chance, visits to an ending are not counted: use arrivals")
+    there = (moves.origin if world.has_chance else moves.aim) == state
+    return float(stretch.crossings()[there].sum())
 
 
 def _crossings(stretch: Stretch, place: Place, other: Place) -> float:
@@ -106,6 +118,7 @@ MEASURES: dict[str, Callable[..., float]] = {
     "episode": lambda s: s.now.history.episodes,
     "clock": lambda s: s.now.run.clock,
     "waste": lambda s: s.now.history.waste,
+    "regret": lambda s: s.now.history.regret,
     "seen": lambda s: s.now.run.walk.seen_count,
     "mean_of": _mean_of,
     # Now
@@ -113,6 +126,9 @@ MEASURES: dict[str, Callable[..., float]] = {
     "route": lambda s: s.now.history.greedy_cost,
     "has_route": lambda s: math.isfinite(s.now.history.greedy_cost),
     "optimum": lambda s: s.now.run.world.optimum,
+    "reward": lambda s: 0.0 - s.now.history.last_cost,
+    "value": lambda s: 0.0 - s.now.history.greedy_cost,
+    "best_value": lambda s: 0.0 - s.now.run.world.optimum,
     "at": lambda s, place: s.now.run.state == s.now.run.world.state(place),
     "shown": _shown,
     "count": _count,
@@ -120,9 +136,11 @@ MEASURES: dict[str, Callable[..., float]] = {
     "episodes": lambda s: s.episodes,
     "arrivals": lambda s: s.now.history.arrivals - s.before.history.arrivals,
     "wasted": lambda s: s.now.history.waste - s.before.history.waste,
-    "mean": lambda s: s.of_costs(np.mean),
-    "best": lambda s: s.of_costs(np.min),
-    "worst": lambda s: s.of_costs(np.max),
+    "regretted": lambda s: s.now.history.regret - s.before.history.regret,
+    "mean_reward": lambda s: s.summed_up(np.mean, Gauge.REWARD),
+    "mean": lambda s: s.summed_up(np.mean),
+    "best": lambda s: s.summed_up(np.min),
+    "worst": lambda s: s.summed_up(np.max),
     "streak": _streak,
     "visits": _visits,
     "crossings": _crossings,

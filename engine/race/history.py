@@ -7,14 +7,18 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from engine.compiled import FloatGrid, Floats, entry
-from engine.mdp.dynamics import TARGET
+from engine.mdp.dynamics import TARGET, TRAP
+from engine.race.gauge import Gauge, sums_to_optimum
+from engine.simulation.greedy import next_checkpoint
 from engine.simulation.loop import Episodes
 from engine.simulation.measures import Settling, waste_per_arrival
 from engine.simulation.scenario import Scenario
 from engine.worlds.world import World
 
 BUCKETS, RECENT = 1024, 200
-_COUNT, _COST, _LEAST, _MOST, _OPTIMUM, _FAILED = _COLUMNS = range(6)
+_COUNT, _OPTIMUM, _FAILED, _COST, _REGRET, _COLUMNS = 0, 1, 2, 3, 6, 9
+_LEAST, _MOST = 1, 2  # columns after the sum of the costs, and after that of the regrets
+_PATIENCE = 20  # steps for each state, after which an episode under chance counts as stalled
 _STEADY_EPISODES = 20
 
 
@@ -22,11 +26,11 @@ class Trace(NamedTuple):
     """Points of a chart. Each stands for one episode, or for a bucket of them."""
 
     episode: Floats
-    cost: Floats  # the mean
+    mean: Floats
     least: Floats
     most: Floats
-    optimum: Floats  # of the last in the bucket; NaN where there was no route
-    failed: Floats  # the share that did not arrive
+    optimum: Floats  # of the last in the bucket; NaN where there was none to compare with
+    failed: Floats  # the share that fell, or timed out short of an ending
 
 
 class History(Settling):
@@ -34,23 +38,33 @@ class History(Settling):
 
     buckets: FloatGrid
     width: int = 1
-    finer: tuple[Trace, ...] = ()  # the trace as it was before each merge
+    finer: tuple[FloatGrid, ...] = ()  # the buckets as they were before each merge
     recent: FloatGrid  # a ring of buckets of one
     arrivals: int = 0
+    completed: int = 0  # as the episodes say; in a sure world, the arrivals
     waste: float = 0.0
+    regret: float = 0.0
     last_cost: float = math.nan
     hash: int = 0
     clock: int = 0  # when the last episode ended
-    trying_since: int = 0  # the clock after the last episode that arrived, or that had no route
+    trying_since: int = (
+        0  # the clock after the last episode that was completed, or that had no route
+    )
     earlier_waste: float = 0.0  # by then
+    is_sure: bool = True  # the world of the latest episodes
+    is_summed: bool = True  # there, the cost of an episode can be set against the optimum
 
     def __init__(self) -> None:
-        self.buckets, self.recent = (np.zeros((rows, len(_COLUMNS))) for rows in (BUCKETS, RECENT))
+        self.buckets, self.recent = (np.zeros((rows, _COLUMNS)) for rows in (BUCKETS, RECENT))
+
+    def enter(self, world: World) -> None:
+        """The episodes that are added next ended in this world."""
+        self.is_sure, self.is_summed = world.is_sure, sums_to_optimum(world)
 
     def add(self, episodes: Episodes) -> Self:
         while len(episodes) > (room := BUCKETS * self.width - self.episodes):
             _add(self, episodes[:room])
-            self.finer += (self.trace(),)
+            self.finer += (self.buckets.copy(),)
             _merge_pairs(self)
             episodes = episodes[room:]
         _add(self, episodes)
@@ -70,58 +84,88 @@ class History(Settling):
     def settled(self) -> bool:
         """Whether the greedy route arrives, and has kept its cost for a good while."""
         steady_for = self.episodes - self.steady_since
+        if not self.is_sure and self.episodes < next_checkpoint(self.steady_since):
+            return False  # the greedy policy has not been evaluated again
         return math.isfinite(self.greedy_cost) and steady_for >= _STEADY_EPISODES
 
-    def waste_per_arrival(self, world: World, clock: int) -> float:
+    def waste_per_arrival(self, world: World, clock: int, regret: float = 0.0) -> float:
         """At this step of a race, in which an agent that stalls or stops finishes no episodes.
 
         So each step since its last arrival, beyond those of a cheapest route, wastes at least a
-        typical move.
+        typical move. Under chance a good episode may be long, and a move free. There each long
+        while counts as a failure, on top of the `regret` of the episode under way.
         """
-        overdue = clock - self.trying_since - len(world.route.actions)
-        stalling = overdue * world.cost_unit if math.isfinite(world.optimum) else 0
-        return waste_per_arrival(max(self.waste, self.earlier_waste + stalling), self.arrivals)
+        waiting, waste = clock - self.trying_since, self.waste
+        failures = 0 if world.is_endless else waiting // (_PATIENCE * world.states)
+        if math.isfinite(world.optimum) and world.is_sure:
+            stalling = (waiting - len(world.route.actions)) * world.cost_unit
+            waste = max(waste, self.earlier_waste + stalling)
+        elif math.isfinite(world.optimum) and failures:
+            stalling = failures * (abs(world.optimum) or world.cost_unit)
+            waste = max(waste, self.earlier_waste + stalling) + regret
+        return waste_per_arrival(waste, self.completed)
 
-    def trace(self, *, recent: bool = False, last: int | None = None) -> Trace:
+    def trace(
+        self, gauge: Gauge = Gauge.COST, *, recent: bool = False, last: int | None = None
+    ) -> Trace:
         """Of all episodes, the `recent` ones, or those up to the `last`."""
-        if last is not None and not recent:
-            covering = self.finer[((last - 1) // BUCKETS).bit_length() :]
-            trace = covering[0] if covering else self.trace()
-            return Trace(*(part[trace.episode <= last] for part in trace))
         if recent:
             numbers = np.arange(max(self.episodes - RECENT, 0), self.episodes)
-            rows, middle = self.recent[numbers % RECENT], numbers + 1.0
-        else:
-            rows = self.buckets[: -(-self.episodes // self.width)].copy()
-            middle = np.arange(len(rows)) * self.width + (rows[:, _COUNT] + 1) / 2
-        count, cost, least, most, optimum, failed = rows.T
-        return Trace(middle.astype(np.float64), cost / count, least, most, optimum, failed / count)
+            return _trace(gauge, self.recent[numbers % RECENT], (numbers + 1).astype(np.float64))
+        rows, width = self.buckets[: -(-self.episodes // self.width)], self.width
+        if last is not None and (merges := ((last - 1) // BUCKETS).bit_length()) < len(self.finer):
+            rows, width = self.finer[merges], 1 << merges
+        middle = np.arange(len(rows)) * width + (rows[:, _COUNT] + 1) / 2
+        shown = middle <= (last or math.inf)
+        return _trace(gauge, rows[shown], middle[shown])
 
     def _chart(self, episode: Any) -> None:
-        arrived, cost = episode["outcome"] == TARGET, episode["cost"]
-        ring = self.recent[self.episodes % RECENT]
-        ring[_COUNT], ring[_OPTIMUM], ring[_FAILED] = 1, episode["optimum"], not arrived
-        ring[_COST] = ring[_LEAST] = ring[_MOST] = cost
-        self._pour(ring, self.buckets[self.episodes // self.width])
+        completed, cost = episode["completed"] != 0, episode["cost"]
+        ring, bucket = (
+            self.recent[self.episodes % RECENT],
+            self.buckets[self.episodes // self.width],
+        )
+        ring[_COUNT], ring[_FAILED] = 1, episode["outcome"] == TRAP or not completed
+        ring[_OPTIMUM] = episode["optimum"] if self.is_summed else np.nan
+        for column in range(_MOST + 1):
+            ring[_COST + column], ring[_REGRET + column] = cost, episode["regret"]
+        self._pour(ring, bucket)
         self.note(episode)
-        self.arrivals += int(arrived)
+        self.arrivals += int(episode["outcome"] == TARGET)
+        self.completed += int(completed)
+        if not math.isnan(episode["regret"]):
+            self.regret += episode["regret"]
         self.last_cost = cost
         if not math.isnan(episode["waste"]):
             self.waste += episode["waste"]
         self.clock = episode["clock"]
-        if arrived or math.isnan(episode["waste"]):
+        if completed or math.isnan(episode["waste"]):
             self.trying_since, self.earlier_waste = self.clock, self.waste
         for word in episode["steps"], episode["outcome"], int(np.float64(cost).view(np.int64)):
             self.hash = (self.hash ^ word ^ (self.hash >> 29)) * 0x100000001B3
 
     def _pour(self, source: Floats, bucket: Floats) -> None:
         if bucket[_COUNT] == 0:
-            bucket[_COST], bucket[_FAILED], bucket[_LEAST], bucket[_MOST] = 0, 0, np.inf, 0
-        for column in _COUNT, _COST, _FAILED:
+            for column in range(_COLUMNS):
+                bucket[column] = source[column]
+            return
+        for column in _COUNT, _FAILED, _COST, _REGRET:
             bucket[column] += source[column]
-        bucket[_LEAST] = min(bucket[_LEAST], source[_LEAST])
-        bucket[_MOST] = max(bucket[_MOST], source[_MOST])
+        for column in _COST, _REGRET:
+            bucket[column + _LEAST] = min(bucket[column + _LEAST], source[column + _LEAST])
+            bucket[column + _MOST] = max(bucket[column + _MOST], source[column + _MOST])
         bucket[_OPTIMUM] = source[_OPTIMUM]
+
+
+def _trace(gauge: Gauge, rows: FloatGrid, episodes: Floats) -> Trace:
+    first = _REGRET if gauge is Gauge.REGRET else _COST
+    count, optimum, failed = rows[:, :_COST].T
+    total, least, most = rows[:, first : first + _MOST + 1].T
+    if gauge is Gauge.REGRET:
+        optimum = np.where(np.isnan(total), np.nan, 0.0)
+    elif gauge is Gauge.REWARD:
+        total, least, most, optimum = 0.0 - total, 0.0 - most, 0.0 - least, 0.0 - optimum
+    return Trace(episodes, total / count, least, most, optimum, failed / count)
 
 
 @entry

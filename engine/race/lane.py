@@ -14,6 +14,7 @@ from engine.simulation.change import Change
 from engine.simulation.loop import Episodes
 from engine.simulation.scenario import Scenario
 from engine.simulation.timing import due_at
+from engine.worlds.world import World
 
 
 class Script(NamedTuple):
@@ -76,14 +77,16 @@ class Lane:
 
     def advance(self, clock: int) -> None:
         self.explained = False
+        world = self.run.world
         for episodes in self.run.advance(clock=clock):
-            self._note(episodes)
+            self._note(episodes, world)
+            world = self.run.world
 
     def take_explained_step(self) -> None:
         self.stepped_in = self.run.world
         episodes, self.step, self.explanation = self.run.explained_step()
         self.explained = True
-        self._note(episodes)
+        self._note(episodes, self.stepped_in)
 
     def _applied(self) -> tuple[list[Change], list[Change]]:
         _, by_episode, by_step = self.script
@@ -92,8 +95,9 @@ class Lane:
             by_step[: bisect_right(by_step, self.run.clock, key=due_at)],
         )
 
-    def _note(self, episodes: Episodes) -> None:
+    def _note(self, episodes: Episodes, world: World) -> None:
         if len(episodes):
+            self.history.enter(world)
             if episodes["edits"][-1] != self.history.edits:
                 edited = np.diff(episodes["edits"], prepend=self.history.edits) != 0
                 self.edited_in += tuple(episodes["episode"][edited].tolist())

@@ -162,13 +162,13 @@ def test_the_history_sums_up_its_episodes_in_bounded_room():
     for part in np.array_split(episodes, 7):
         history.add(part)
     trace, by_bucket = history.trace(), episodes["cost"].reshape(-1, 8)
-    assert np.allclose(trace.cost, by_bucket.mean(1))
+    assert np.allclose(trace.mean, by_bucket.mean(1))
     assert (trace.least == by_bucket.min(1)).all()
     assert (trace.most == by_bucket.max(1)).all()
-    assert (history.trace(recent=True).cost == episodes["cost"][-200:]).all()
-    assert (history.trace(last=1024).cost == episodes["cost"][:1024]).all()
+    assert (history.trace(recent=True).mean == episodes["cost"][-200:]).all()
+    assert (history.trace(last=1024).mean == episodes["cost"][:1024]).all()
     assert np.allclose(
-        history.trace(last=1500).cost, episodes["cost"][:1500].reshape(-1, 2).mean(1)
+        history.trace(last=1500).mean, episodes["cost"][:1500].reshape(-1, 2).mean(1)
     )
     assert history.waste == pytest.approx(episodes["waste"].sum())
 
