@@ -15,4 +15,5 @@ from engine.agents.insight import (
     Step,
 )
 from engine.simulation.last_seen import OUTDATED
+from engine.simulation.verdict import Verdict, judged
 from engine.simulation.views import TRUE_MOVES, TRUE_ROUTE, TRUTHS, Views

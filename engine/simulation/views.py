@@ -27,6 +27,7 @@ from engine.mdp.dynamics import ONGOING
 from engine.readable import number
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
+from engine.worlds.table import Table
 from engine.worlds.world import FREE, World
 
 TRUE_ROUTE, TRUE_MOVES = "a truly cheapest route", "optimal moves"
@@ -151,7 +152,7 @@ class Views:
         """Of an action and the one that leads back."""
         world = self.run.world
         back = world.action_between(world.heading[action], world.dynamics.origin[action])
-        ways = [action] if back in (None, action) else [action, back]
+        ways = [action] if back in (None, action) or isinstance(world, Table) else [action, back]
         for layer in layers:
             for way in ways:
                 if isinstance(layer, Flow):

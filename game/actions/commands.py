@@ -138,6 +138,7 @@ class Commands:
                 "zoom out": Command("Zoom out", ("-",), lambda: window.camera.zoom_by(1 / 1.5), "minus"),
                 "fit": Command("Show the whole world", ("F",), lambda: setattr(window, "camera", Camera()), "fit"),
                 "recent": Command("Chart the latest episodes, or all", ("O",), lambda: worker.want(recent=not worker.wanted.recent)),
+                "gauge": Command("Chart regret, which has no luck in it, or the plain sum", ("Shift+O",), lambda: worker.want(other_gauge=not worker.wanted.other_gauge), "", lambda: not window.lane.world.is_sure),
                 "side": Command("Show or hide the agents' panel", ("I",), do(self._turn_to, "side"), "side"),
                 "chart": Command("Show or hide the chart", ("H",), do(self._turn_to, "chart"), "chart"),
                 "smaller": Command("Smaller text", ("Ctrl+-",), do(self._change_text, -1), "smaller"),

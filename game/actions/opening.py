@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine import InputError, Maze, OpenQuestionError, Scenario, UntrustedError, load
+from engine import InputError, OpenQuestionError, Scenario, UntrustedError, load
 from engine.doors.window import (
     MAX_LANES,
     PAPER_MAZES,
@@ -25,7 +25,7 @@ from engine.doors.window import (
 from game.actions.scenarios import Scenarios
 from game.dialogs.browser import Browser, when_changed
 from game.dialogs.frames import Item, ask, closing
-from game.state.frame import Frame, Wanted, make_frame
+from game.state.frame import Frame, Wanted, grid_of, make_frame
 from game.state.storage import recent_work, title_of_work
 from game.state.teacher import Teacher
 from game.state.window_state import Question, WindowState
@@ -124,14 +124,14 @@ class Opening:
 
     def switch(self, to_maze: bool) -> None:
         """To the other layout, as it was left."""
-        if isinstance(self._window.lane.world, Maze) == to_maze and not self._teacher.lesson:
+        if bool(grid_of(self._window.lane.world)) == to_maze and not self._teacher.lesson:
             return
         in_lesson, worker = bool(self._teacher.lesson), self._window.worker
 
         def other() -> Scenario:
             if not in_lesson:
                 scenario = worker.lab.race.saved()
-                self._left[isinstance(scenario.world, Maze)] = scenario
+                self._left[bool(grid_of(scenario.world))] = scenario
             return self._left.get(to_maze) or load("maze" if to_maze else "graph")
 
         self.scenarios.open(other, self._teacher.end, playing=True)
@@ -147,7 +147,7 @@ class Opening:
 
     def roll(self) -> None:
         """Another world of this family, or another maze."""
-        is_maze = isinstance(self._window.lane.world, Maze)
+        is_maze = grid_of(self._window.lane.world)
         member = self.member or members("maze" if is_maze else "roads")[0]
         others = [number for number in range(1, PAPER_MAZES + 1) if number != member.number]
         self.new_world(str(member._replace(number=random.choice(others))))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from engine import InputError, Maze, export_world, save
+from engine import InputError, export_world, save
 from engine.doors.window import Curve, Lab, export_episodes, replacing, save_chart, save_lesson
 from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
@@ -17,6 +17,8 @@ from game.state.luck import Luck
 from game.state.teacher import Teacher
 from game.state.window_state import WindowState
 from game.ui.widgets import Ui
+
+_WORLD_FILES = {"maze": [".txt"], "graph": [".csv", ".graphml"], "table": [".csv"]}
 
 
 class Saving:
@@ -44,8 +46,7 @@ class Saving:
         self._ask(f"Save the {'lesson' if self._teacher.lesson else 'scenario'}", ".toml", write)
 
     def export(self) -> None:
-        is_maze = isinstance(self._window.lane.world, Maze)
-        worlds = [("Maze", ".txt")] if is_maze else [("Graph", ".csv"), ("Graph", ".graphml")]
+        noun = self._window.lane.world.noun
         kinds: list[tuple[str, str, Callable[[Path], Work]]] = [
             ("Episodes", ".csv", self._episodes),
             ("Chart", ".png", self._chart),
@@ -53,7 +54,7 @@ class Saving:
             ("Screenshot", ".png", self._screenshot),
             ("Slide", ".png", self._record),
             ("Animation", ".gif", self._record),
-            *((what, suffix, self._world) for what, suffix in worlds),
+            *((noun.title(), suffix, self._world) for suffix in _WORLD_FILES[noun]),
         ]
         items = [
             Item(f"{what} ({suffix[1:].upper()})", partial(self._export, what, suffix, write))
@@ -92,22 +93,24 @@ class Saving:
     def _chart(self, path: Path) -> Work:
         frame, bands = self._window.frame, self._luck.bands
         curves = [
-            Curve("ghost", g.trace.episode, g.trace.cost, g.lane, ghost=True) for g in frame.ghosts
+            Curve("ghost", g.trace.episode, g.trace.mean, g.lane, ghost=True) for g in frame.ghosts
         ]
         for lane in frame.lanes:
             label, trace = f"{lane.title} {lane.settings}".strip(), lane.trace
             if lane.index < len(bands) and (band := bands[lane.index]):
                 episodes = np.arange(1, len(band.mean) + 1)
-                curves.append(Curve("this seed", trace.episode, trace.cost, lane.index, ghost=True))
+                curves.append(Curve("this seed", trace.episode, trace.mean, lane.index, ghost=True))
                 label += f", mean of {self._luck.seeds} seeds"
                 mean = Curve(label, episodes, band.mean, lane.index, band.low, band.high)
                 curves.append(mean._replace(failed=band.failed))
             else:
-                own = Curve(label, trace.episode, trace.cost, lane.index, failed=trace.failed)
+                own = Curve(label, trace.episode, trace.mean, lane.index, failed=trace.failed)
                 curves.append(own)
         optimum = [Curve("optimum", x.trace.episode, x.trace.optimum, x.index) for x in frame.lanes]
+        optimum = [curve for curve in optimum if np.isfinite(curve.y).any()]
         marks = [(lane.index, float(episode)) for lane in frame.lanes for episode in lane.edited_in]
-        return in_one_go(save_chart, path, curves, optimum, marks, frame.scenario.title)
+        titles = frame.scenario.title, frame.gauge.title
+        return in_one_go(save_chart, path, curves, optimum, marks, *titles)
 
 
 def _file_stem(title: str) -> str:

@@ -14,7 +14,7 @@ from pygame import Rect
 from engine import InputError, World
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions
-from engine.doors.window import is_due
+from engine.doors.window import PIT, is_due
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import best_pointer, pointer, symbol, token
@@ -132,11 +132,42 @@ class Board(ABC, Generic[Layout]):
         if step is None or share >= 1:
             return here
         eased = share * (2 - share)
-        if step.next_state == step.state:  # a bump: out and back
-            eased = 0.25 * (1 - abs(2 * share - 1))
-        heading = self.centre(self.lane.stepped_in.heading[step.action])
-        x, y = pygame.Vector2(self.centre(step.state)).lerp(heading, eased)
+        if (route := self.route_of_step()) is not None:
+            at = eased * (len(route) - 1)
+            x, y = (float(np.interp(at, range(len(route)), along)) for along in route.T)
+            return x, y
+        world, start = self.lane.stepped_in, pygame.Vector2(self.centre(step.state))
+        end, aim = self.centre(step.next_state), self.aim_of(step.action)
+        if world.trap_restarts and world.surface[world.heading[step.action]] == PIT:
+            end = end if step.slipped else aim  # it falls in before it is sent back
+        if end == self.centre(step.state):  # a bump: out and back
+            x, y = start.lerp(aim, 0.25 * (1 - abs(2 * share - 1)))
+        elif missed := self.missed():  # it sets out as it meant to, and veers off
+            bend = start.lerp(missed, 0.6)
+            x, y = start.lerp(bend, eased).lerp(bend.lerp(end, eased), eased)
+        else:
+            x, y = start.lerp(end, eased)
         return x, y
+
+    def route_of_step(self) -> FloatGrid | None:
+        """The points by which the last step went, if it is not drawn straight."""
+        return None
+
+    def aim_of(self, action: int) -> Point:
+        """Where a move of the last step's world points, whatever is in the way."""
+        return self.centre(self.lane.stepped_in.heading[action])
+
+    def missed(self) -> Point | None:
+        """Where the last step would have gone, if it slipped."""
+        step, world = self.lane.step, self.lane.stepped_in
+        if step is None or not self.lane.shows_slip:
+            return None
+        aim = world.dynamics.aim[step.action]
+        is_plain = aim == step.state or self.blind or world.trap_restarts
+        return self.aim_of(step.action) if is_plain else self.centre(aim)
+
+    def ink_on(self, fill: int) -> Colour:
+        return self.theme.ink_on(palette(self.theme)[fill])
 
     def draw_agent(self, size: float, shift: Point = (0, 0), text: str = "") -> None:
         """It bears its number, or else the `text` that it would hide."""

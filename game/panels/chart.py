@@ -1,4 +1,4 @@
-"""Cost per episode, with the true optimum, the edits, ghosts, and the bands over seeds."""
+"""Cost, reward or regret per episode, with the optimum, edits, ghosts, and bands over seeds."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import pygame.gfxdraw
 from pygame import Rect
 
 from engine.compiled import FloatGrid, Floats
-from engine.doors.window import RECENT, SEEDS, Trace, number
+from engine.doors.window import RECENT, SEEDS, Gauge, Trace, number
 from game.boards.raster import draw_many, draw_shares
 from game.panels.chart_axes import Axes, tick_label
 from game.panels.workspace import Workspace
@@ -23,6 +23,7 @@ from game.ui.widgets import Look
 _FEWEST_EPISODES = 20
 _FAILED = "failed"
 _FAILURE_ROW = 11  # points
+_SMOOTHED_OVER = 20  # points of a curve, under chance
 _RIM = 1.6  # points by which a curve stands out on each side of its twin
 
 
@@ -46,14 +47,21 @@ class Chart:
         self._bands = [(lane, band) for lane, band in enumerate(space.luck.bands) if band]
         traces = [lane.trace for lane in self._frame.lanes] + [each.trace for each in self._ghosts]
         means = [band.mean for _, band in self._bands]
-        costs = [part for trace in traces for part in (trace.least, trace.most, trace.optimum)]
-        optima = [lane.world.optimum for lane in self._frame.lanes]
+        values = [part for trace in traces for part in (trace.least, trace.most, trace.optimum)]
+        gauge, world = self._frame.gauge, space.window.lane.world
+        optima = [gauge.optimum(lane.world) for lane in self._frame.lanes]
+        self._has_optimum = any(np.isfinite(each).any() for each in (optima, traces[0].optimum))
+        self._is_smoothed = world.has_chance and not self._bands
+        unit = abs(world.optimum) if 0 < abs(world.optimum) < math.inf else world.cost_unit
+        unit /= 10 if gauge is Gauge.REGRET else 1
         if self._recent:
             last = max(space.window.lane.history.episodes, _FEWEST_EPISODES)
         else:
             ends = [trace.episode[-1] for trace in traces if len(trace.episode)]
             last = max([_FEWEST_EPISODES, *ends, *map(len, means)])
-        self._axes = Axes(self._ui, last, self._recent, np.concatenate([*costs, *means, optima]))
+        self._axes = Axes(
+            self._ui, last, self._recent, np.concatenate([*values, *means, optima]), unit
+        )
 
     def draw(self) -> None:
         ui, room, axes = self._ui, self._rect.copy(), self._axes
@@ -63,14 +71,14 @@ class Chart:
         failing = self._failing()
         tall = min(ui.px(_FAILURE_ROW) * len(failing) + ui.px(5), room.height // 3)
         strips = cut(room, "bottom", tall if failing else 0)
-        costs = list(axes.cost_ticks(room.height))
-        labels = [*map(tick_label, costs), _FAILED * bool(failing)]
+        ticks = list(axes.value_ticks(room.height))
+        labels = [*map(tick_label, ticks), _FAILED * bool(failing)]
         cut(room, "left", max(ui.px(24), *(ui.width(each, TINY) for each in labels)) + ui.px(6))
         ui.take(room, "right", 10)
         axes.plot = room
         if min(room.size) < 8:
             return
-        axes.draw(costs, foot)
+        axes.draw(ticks, foot)
         with ui.clipped(ui.inset(room, -8, -8)):
             self._draw_edits()
             self._draw_lines()
@@ -89,12 +97,13 @@ class Chart:
                 look: Look = "chosen" if is_on else "filled"
                 space.button(name, ui.inset(place, 0, 2), buttons[name], look, style=SMALL)
                 ui.take(row, "right", 5)
-        title = ui.first_fitting(["Cost per episode", "Cost"], row, STRONG)
-        cut(row, "left", ui.text(title, row, STRONG) + ui.px(10))
-        keys = [("optimum", "dashes")]
+        self._draw_title(row)
+        keys = [("optimum", "dashes")] * self._has_optimum
+        keys += [("running mean", "line")] * self._is_smoothed
         keys += [(f"mean of {luck.seeds} seeds, 95%", "band")] * bool(self._bands)
         keys += [("edit", "edit")] * any(lane.edited_in for lane in self._frame.lanes)
-        keys += [("ghost", "ghost")] * bool(self._ghosts) + [(_FAILED, "cross")]
+        keys += [("ghost", "ghost")] * bool(self._ghosts)
+        keys += [(_FAILED, "cross")] * (not space.window.lane.world.is_endless)
         keys += [("log scale", "")] * self._axes.logarithmic
         widths = [ui.width(label, TINY) + ui.px(30 if key else 10) for label, key in keys]
         if sum(widths) > row.width and room.height >= ui.px(130):  # on lines of their own
@@ -107,6 +116,22 @@ class Chart:
                 self._draw_key(key, ui.take(place, "left", 20))
             ui.text(label, place, TINY, ui.theme.muted)
 
+    def _draw_title(self, row: Rect) -> None:
+        """Where the world is not sure, a click on it switches between the plain sum and regret."""
+        ui, name, world = self._ui, self._frame.gauge.title, self._frame.lanes[0].world
+        can_switch = not (world.is_sure or self._space.window.screen.presenting)
+        arrow = ui.px(18) if can_switch else 0
+        title = ui.first_fitting([f"{name} per episode", name], row.inflate(-arrow, 0), STRONG)
+        place, command = (
+            cut(row, "left", ui.width(title, STRONG) + arrow),
+            self._space.commands["gauge"],
+        )
+        is_lit = can_switch and ui.zone("gauge", place, click=command.run, tip=command.tip)
+        ui.text(title, place, STRONG, ui.theme.accent if is_lit else None)
+        if can_switch:
+            ui.icon("down", (place.right - ui.px(7), place.centery), ui.theme.muted, 13)
+        ui.take(row, "left", 10)
+
     def _draw_key(self, key: str, rect: Rect) -> None:
         ui, theme, (x, y) = self._ui, self._ui.theme, (rect.x, rect.centery)
         if key == "dashes":
@@ -116,6 +141,8 @@ class Chart:
             ui.icon("close", (x + ui.px(10), y), theme.muted, 12)
         elif key == "edit":
             ui.stamp(icon("arrow", ui.px(13), theme.muted, 90), (x + ui.px(10), y))
+        elif key == "line":
+            ui.fill((x, y - ui.px(1), ui.px(15), ui.px(2.5)), theme.muted)
         else:
             tall = ui.px(8 if key == "band" else 2)
             ui.fill((x, y - tall // 2, ui.px(15), tall), theme.disabled)
@@ -139,7 +166,7 @@ class Chart:
                 self._shade(trace.episode, trace.least, trace.most, theme.lane(lane.index), 36)
         ghosts = [
             _Curve(
-                self._axes.points(ghost.trace.episode, ghost.trace.cost), self._faint(ghost), 1.6
+                self._axes.points(ghost.trace.episode, ghost.trace.mean), self._faint(ghost), 1.6
             )
             for ghost in self._ghosts
         ]
@@ -149,6 +176,8 @@ class Chart:
             episodes = np.arange(1.0, len(band.mean) + 1)
             self._shade(episodes, band.low, band.high, theme.lane(index), 70)
             means.append(_Curve(self._axes.points(episodes, band.mean), theme.lane(index), 2.2))
+        if self._is_smoothed:
+            means = [self._running_mean(lane.trace, theme.lane(lane.index)) for lane in lanes]
         # A calm curve would be lost behind a wild one, and hides little of it.
         self._stroke(ghosts + sorted(own, key=_wildness, reverse=True))
         for lane, curve in zip(lanes, own, strict=True):
@@ -159,27 +188,35 @@ class Chart:
             if ghost.is_human and len(curve.points):
                 ui.icon("person", curve.points[-1].tolist(), theme.muted, 14)
         if len(lanes) > 1:
-            self._draw_badges(own)
+            self._draw_badges(means if self._is_smoothed else own)
 
     def _faint(self, ghost: GhostView) -> Colour:
         theme = self._ui.theme
         return mix(theme.panel, theme.muted if ghost.is_human else theme.lane(ghost.lane), 0.38)
 
     def _curve(self, trace: Trace, colour: Colour) -> _Curve:
-        ui, points = self._ui, self._axes.points(trace.episode, trace.cost)
-        if self._bands:
+        ui, points = self._ui, self._axes.points(trace.episode, trace.mean)
+        if self._bands or self._is_smoothed:
             return _Curve(points, mix(ui.theme.panel, colour, 0.45), 1.1)
         return _Curve(
             points, colour, 1.1 if len(points) * ui.px(3) > self._axes.plot.width else 1.7
         )
+
+    def _running_mean(self, trace: Trace, colour: Colour) -> _Curve:
+        """Of each point and those just before it. Under chance one episode says little."""
+        is_known, ones = np.isfinite(trace.mean), np.ones(_SMOOTHED_OVER)
+        episodes, values = trace.episode[is_known], trace.mean[is_known]
+        if count := len(values):
+            values = np.convolve(values, ones)[:count] / np.arange(1, count + 1).clip(max=len(ones))
+        return _Curve(self._axes.points(episodes, values), colour, 2.2)
 
     def _draw_crosses(self, trace: Trace, curve: _Curve) -> None:
         """On every failure, or on none where they would bury the curve: its strip has them all."""
         ui, points = self._ui, curve.points
         if len(points) <= RECENT:
             size = 8 if len(points) * ui.px(3) > self._axes.plot.width else 12
-            failed = trace.failed[self._axes.in_view(trace.episode)] > 0
-            ui.scatter(icon("close", ui.px(size), curve.colour, 0, 3.2), points[failed])
+            failed = self._axes.points(trace.episode, np.where(trace.failed, trace.mean, np.nan))
+            ui.scatter(icon("close", ui.px(size), curve.colour, 0, 3.2), failed)
 
     def _draw_badges(self, curves: Sequence[_Curve]) -> None:
         """At the end of each curve, or as far before it as keeps them apart."""
@@ -226,7 +263,7 @@ class Chart:
         """Each agent meets an edit in another episode, so where they differ it is the focus's."""
         ui, lane, axes = self._ui, self._space.window.lane, self._axes
         xs = np.arange(axes.plot.x, axes.plot.right - ui.px(5), ui.px(9), dtype=np.float64)
-        known = np.append(lane.trace.optimum, lane.world.optimum)
+        known = np.append(lane.trace.optimum, self._frame.gauge.optimum(lane.world))
         optimum = known[np.searchsorted(axes.x(lane.trace.episode + 0.5), xs)]
         xs, ys = xs[np.isfinite(optimum)], axes.y(optimum[np.isfinite(optimum)])
         starts, widths = np.column_stack([xs, ys]), np.full(len(xs), 1.3 * ui.scale)
@@ -269,7 +306,7 @@ class Chart:
             charted, history = lane.trace.episode, lane.history
             if len(charted) and charted[0] - 1 - history.width < episode <= history.episodes:
                 nearest = np.abs(lane.trace.episode - episode).argmin()
-                cost, failed = number(lane.trace.cost[nearest]), lane.trace.failed[nearest]
+                cost, failed = number(lane.trace.mean[nearest]), lane.trace.failed[nearest]
                 if failed:
                     cost += ", failed" if failed == 1 else f", {number(100 * failed, 2)}% failed"
                 facts.append((f"{lane.index + 1}  {lane.title}", cost))

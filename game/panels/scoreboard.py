@@ -1,24 +1,65 @@
 """How each agent is doing."""
 
-import math
 from functools import partial
+from typing import NamedTuple
 
 from pygame import Rect
 
+from engine import World
 from engine.doors.window import number, short
+from game.panels.chart_axes import tick_label
 from game.panels.workspace import Workspace
 from game.state.frame import Frame, LaneView
 from game.ui.canvas import LABEL, SMALL, cut
 
 _ROW, _NAME = 22, 96
-_COLUMNS = {  # each with its width
-    "Last": (44, "The cost of the last episode."),
-    "Route": (50, "The cost of the route that it would take without exploring; green if cheapest."),
-    "Waste": (52, "All cost beyond the optimum. A failed episode wastes cost plus optimum."),
-    "Per arrival": (82, "Waste for each arrival: least is best. Dying and stalling add to it."),
-    "Recovery": (70, "Episodes from the last edit to a cheapest route."),
+
+
+class _Column(NamedTuple):
+    width: int
+    tip: str
+    title: str = ""  # if not its key
+
+
+_COLUMNS = {
+    "Last": _Column(44, "The cost of the last episode."),
+    "Route": _Column(
+        50, "The cost of the route that it would take without exploring; green if cheapest."
+    ),
+    "Waste": _Column(52, "All cost beyond the optimum. A failed episode wastes cost plus optimum."),
+    "Per arrival": _Column(
+        82, "Waste for each arrival: least is best. Dying and stalling add to it."
+    ),
+    "Recovery": _Column(70, "Episodes from the last edit to a cheapest route."),
 }
-WIDTH = _NAME + 84 + sum(width for width, _ in _COLUMNS.values())  # points
+_REGRET = "What all its moves gave up against the best ones. It has no luck in it."
+_UNDER_CHANCE = {
+    "Last": _Column(50, _COLUMNS["Last"].tip),
+    "Route": _Column(56, "The expected cost if it stopped exploring; green if least.", "Policy"),
+    "Regret": _Column(58, _REGRET),
+    "Recovery": _Column(70, "Episodes from the last edit to a best policy."),
+}
+_WITH_REWARDS = {
+    "Last": _Column(50, "The reward of the last episode."),
+    "Route": _Column(56, "The expected reward if it stopped exploring; green if highest.", "Value"),
+    "Waste": _Column(52, "All reward short of the optimum. Good luck can take it below 0."),
+    "Per arrival": _Column(
+        82, "Waste for each completed episode: least is best. Stalling adds to it.", "Per episode"
+    ),
+}
+_ORDER = "Last", "Route", "Regret", "Waste", "Per arrival", "Recovery"
+WIDTH = _NAME + 84 + sum(column.width for column in _COLUMNS.values())  # points
+
+
+def _columns_for(world: World) -> dict[str, _Column]:
+    """From right to left."""
+    columns = _COLUMNS | (_UNDER_CHANCE if not world.is_sure else {})
+    columns |= _WITH_REWARDS if world.states_rewards else {}
+    if world.rules.discount < 1 or world.is_endless:  # there, waste is regret
+        del columns["Waste"]
+        each = columns["Per arrival"]
+        columns["Per arrival"] = each._replace(tip=each.tip.replace("Waste", "Regret"))
+    return {key: columns[key] for key in _ORDER[::-1] if key in columns}
 
 
 def height(lanes: int) -> int:
@@ -28,25 +69,28 @@ def height(lanes: int) -> int:
 
 def draw_scoreboard(space: Workspace, rect: Rect) -> None:
     ui, window, room = space.ui, space.window, rect.copy()
-    head, columns = ui.take(room, "top", 28), dict(reversed(_COLUMNS.items()))
+    head, columns = ui.take(room, "top", 28), _columns_for(window.lane.world)
     longest = max(ui.width(lane.telling or lane.title, SMALL) for lane in window.frame.lanes)
     needed = min(longest + ui.px(24), ui.px(_NAME))
     if not any(lane.edited_in for lane in window.frame.lanes):
         del columns["Recovery"]
-    for title in "Last", "Route", "Recovery", "Waste":  # these give way in a narrow panel
-        if needed + ui.px(sum(width for width, _ in columns.values())) > rect.width:
-            columns.pop(title, None)
-    for title, (width, tip) in columns.items():
+    spare = ("Last", "Route", "Recovery", "Waste")  # these give way in a narrow panel
+    for key in (
+        spare if window.lane.world.is_sure else ("Last", "Waste", "Recovery", "Regret", "Route")
+    ):
+        if needed + ui.px(sum(column.width for column in columns.values())) > rect.width:
+            columns.pop(key, None)
+    for key, (width, tip, title) in columns.items():
         place = ui.take(head, "right", width)
-        ui.zone(f"column {title}", place, tip=tip)
-        ui.text(title.upper(), place, LABEL, ui.theme.muted, "right")
+        ui.zone(f"column {key}", place, tip=tip)
+        ui.text((title or key).upper(), place, LABEL, ui.theme.muted, "right")
     for lane in window.frame.lanes:
         row, cells = ui.take(room, "top", _ROW), _cells(lane, window.frame)
         ui.rule(row, "top")
         ui.zone(f"score {lane.index}", row, click=partial(setattr, window, "focus", lane.index))
-        for title, (width, _) in columns.items():
-            ink = ui.theme.good if title == "Route" and _recovery(lane) else None
-            ui.text(cells[title], ui.take(row, "right", width), SMALL, ink, "right")
+        for key, column in columns.items():
+            ink = ui.theme.good if key == "Route" and _recovery(lane) else None
+            ui.text(cells[key], ui.take(row, "right", column.width), SMALL, ink, "right")
         ui.badge(ui.take(row, "left", 16).center, lane.index, 15)
         cut(row, "left", ui.px(6))
         names = [lane.title, lane.spec.kind.name]
@@ -64,16 +108,18 @@ def _cells(lane: LaneView, frame: Frame) -> dict[str, str]:
     history, recovery = lane.history, _recovery(lane)
     recovered = "not yet" if recovery is None else f"{short(recovery)} ep."
     clock = frame.clock if frame.progress == 1 else history.clock + lane.steps
-    score = history.waste_per_arrival(lane.world, clock)
-    per_arrival = _brief(score) if score < math.inf else "none yet"
+    score = history.waste_per_arrival(lane.world, clock, lane.regret)
+    sign = -1 if lane.world.states_rewards else 1
+    per_arrival = _brief(score) if history.completed else "none yet"
     return {
-        "Last": _brief(history.last_cost),
-        "Route": _brief(history.greedy_cost),
-        "Waste": _brief(history.waste) if history.waste or history.arrivals else "–",
+        "Last": _brief(sign * history.last_cost),
+        "Route": _brief(sign * history.greedy_cost),
+        "Regret": _brief(history.regret) if history.episodes else "–",
+        "Waste": _brief(history.waste) if history.waste or history.completed else "–",
         "Per arrival": "stopped" if lane.fault else per_arrival,
         "Recovery": "–" if lane.fault or lane.is_human else recovered,
     }
 
 
 def _brief(value: float) -> str:
-    return short(value) if 1e4 <= value < 1e15 else number(value, 2)
+    return tick_label(value) if abs(value) >= 1e4 else number(value, 2)

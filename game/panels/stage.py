@@ -6,17 +6,21 @@ from typing import cast
 
 from pygame import Rect
 
-from engine import Graph, Maze, World
-from engine.doors.window import PIT, WALL
+from engine import Graph, Maze, Outcome, Table, World
+from engine.doors.window import MOVES, PIT, WALL
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
 from game.boards.heat import heat_scales
 from game.boards.legend import Legend
 from game.boards.maze import MazeBoard
 from game.boards.maze_tools import press_on_maze
+from game.boards.slip import draw_slip
+from game.boards.table import TableBoard, branch_facts, press_on_table
+from game.boards.table_diagram import DiagramBoard, diagram_bounds
+from game.boards.table_grid import GridBoard, never_entered
 from game.dialogs.cost import edge_name
 from game.panels.workspace import Workspace
-from game.state.frame import LaneView, Spot
+from game.state.frame import LaneView, Spot, grid_of
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, STRONG, cut
 from game.ui.input import Turn
@@ -24,6 +28,7 @@ from game.ui.widgets import Ui
 
 _HEAD, _GAP, _LARGEST_CELL = 26, 12, 110  # points
 _COLUMNS = {1: (1,), 2: (1, 2), 3: (1, 2, 3), 4: (1, 2, 4)}  # by the number of boards
+_NOUNS = {"maze": "Cell", "graph": "Node", "table": "State"}
 _ONE_LINE_FROM = 430  # points of a board's width
 
 
@@ -34,7 +39,7 @@ class Stage:
         self._scales = heat_scales(lanes)
         self._legend = Legend(self._ui, self._window, self._scales)
         world = lanes[0].world
-        self._maze = world if isinstance(world, Maze) else None
+        self._cells = grid_of(world)
         self._aspect = _aspect(self._window, world)
         self._arranged: dict[tuple[int, ...], list[tuple[Rect, Rect]]] = {}
 
@@ -73,21 +78,21 @@ class Stage:
         """A heading and a board for each agent, in the grid that makes the boards largest."""
         ui, count = self._ui, len(self._window.frame.lanes)
         gap, height = ui.px(_GAP), room.height - self._legend_height(room)
-        aspect, maze = self._aspect, self._maze
+        aspect, cells = self._aspect, self._cells
 
         def grid(columns: int) -> tuple[float, int, int, int, int]:
             rows = math.ceil(count / columns)
             width = (room.width - gap * (columns - 1)) // columns
             tall = (height - gap // 2 * (rows - 1)) // rows
-            drawn = min(width, (tall - ui.px(_HEAD)) * aspect) if maze else width
+            drawn = min(width, (tall - ui.px(_HEAD)) * aspect) if cells else width
             is_narrow = drawn < ui.px(_ONE_LINE_FROM)
             head = ui.px(_HEAD + 16 * (is_narrow and tall > ui.px(150)))
             return min(width, (tall - head) * aspect), columns, width, tall - head, head
 
         fitting, columns, width, tall, head = max(map(grid, _COLUMNS[count]))
-        if maze:  # its board hugs it, and a graph's takes all the room
-            cell = min((fitting - 4) / maze.width, ui.px(_LARGEST_CELL))
-            drawn = (int(cell) if cell >= 6 else cell) * maze.width
+        if cells:  # a maze's board hugs it, and a graph's takes all the room
+            cell = min((fitting - 4) / cells[0], ui.px(_LARGEST_CELL))
+            drawn = (int(cell) if cell >= 6 else cell) * cells[0]
             width = min(max(round(drawn) + 4, ui.px(190)), width)
             tall = round(drawn / aspect) + 4
         rows = math.ceil(count / columns)
@@ -139,29 +144,51 @@ class Stage:
 
     def _draw_board(self, lane: LaneView, rect: Rect) -> Spot | None:
         ui, window, world = self._ui, self._window, lane.world
-        board: MazeBoard | GraphBoard
+        board: MazeBoard | GraphBoard | TableBoard
         if isinstance(world, Maze):
             board = MazeBoard(ui, window, lane, world, rect)
             press = partial(press_on_maze, board)
         elif isinstance(world, Graph):
             board = GraphBoard(ui, window, lane, world, rect)
             press = partial(press_on_graph, board)
+        elif isinstance(world, Table):
+            board = (GridBoard if world.columns else DiagramBoard)(ui, window, lane, world, rect)
+            press = partial(press_on_table, board)
+        if not self._cells:
             ui.box(rect, ui.theme.panel, 10, ui.theme.rule)
         window.screen.boards.append(board)
         wheel = partial(_turn_wheel, board)
         hovered = ui.zone(f"board {lane.index}", rect, press=press, wheel=wheel)
         with ui.clipped(rect):
             board.draw(self._scales[lane.index])
+            draw_slip(board)
             spot = board.spot_at(ui.input.pointer) if hovered else None
             selected = window.selected
             if selected is not None and selected < world.states and board.is_shown(selected):
                 board.outline(selected, ui.theme.accent)
             if spot and spot.state is not None:
                 board.outline(spot.state, ui.theme.muted)
+        if lane.is_human and isinstance(world, Table) and not window.question:
+            self._draw_moves(lane, rect)
         if window.camera.zoom > 1 and lane.index == 0:
             corner = ui.take(ui.take(ui.inset(rect, 8), "top", 28), "right", 62)
             self._space.button("fit", corner, "Fit", "filled")
         return spot
+
+    def _draw_moves(self, lane: LaneView, rect: Rect) -> None:
+        """A button for each of a person's moves, unless the arrow keys have them all."""
+        ui, names = self._ui, lane.moves
+        if self._cells and {*names} <= MOVES.keys():
+            return
+        widths = [ui.button_width(name) for name in names]
+        room = ui.inset(rect, 8)
+        places = ui.flow(rest := room.copy(), widths, 26, 5)
+        with ui.clipped(room):
+            for number, (name, place) in enumerate(zip(names, places, strict=True), 1):
+                move = partial(self._window.editor.move, name)
+                place.y += max(rest.height, 0)
+                tip = f"Key {number}" if number < 10 else ""
+                ui.button(f"move {name}", place, move, name, look="filled", tip=tip)
 
 
 def draw_hover(ui: Ui, window: WindowState) -> None:
@@ -172,29 +199,39 @@ def draw_hover(ui: Ui, window: WindowState) -> None:
     world, board = frame.lanes[spot.lane].world, window.screen.boards[spot.lane]
     facts = list(frame.facts) if frame.spot == spot else []
     if spot.state is not None:
-        title = f"{'Cell' if isinstance(world, Maze) else 'Node'} {world.name(spot.state)}"
+        title = f"{_NOUNS[world.noun]} {world.name(spot.state)}"
         kind = _kind(world, spot.state) if board.is_shown(spot.state) else ""
         ui.card(f"{title} · {kind}" if kind else title, facts)
+    elif isinstance(world, Table) and spot.action is not None and not board.blind:
+        title = f"{world.action_name(spot.action)}, in {world.name(world.origin[spot.action])}"
+        ui.card(title, [*branch_facts(world, spot.action), *facts])
     elif isinstance(world, Graph) and spot.action is not None and not board.blind:
         edge = int(world.edge_of[spot.action])
         ui.card(edge_name(world, edge), [("cost", f"{world.costs[edge]:.6g}"), *facts])
 
 
 def _kind(world: World, state: int) -> str:
-    if state in world.targets or state == world.start:
+    if state in world.targets or state in world.starts:
         return "target" if state in world.targets else "start"
+    if isinstance(world, Table) and world.dynamics.ending[state] == Outcome.TRAP:
+        return "trap"
+    if isinstance(world, Table) and never_entered(world)[state]:
+        return "no move leads here"
     if isinstance(world, Maze) and world.toll[state] > 1:
         return f"mud, cost {world.toll[state]}"
     return {WALL: "wall", PIT: "trap"}.get(int(world.surface[state]), "")
 
 
 def _aspect(window: WindowState, world: World) -> float:
-    if isinstance(world, Maze):
-        return world.width / world.height
+    if cells := grid_of(world):
+        return cells[0] / cells[1]
+    if isinstance(world, Table):
+        _, _, width, height = diagram_bounds(window.camera, world)
+        return max(width / height, 1.25)
     return graph_aspect(window.camera, cast(Graph, world))
 
 
-def _turn_wheel(board: MazeBoard | GraphBoard, notches: int) -> Turn | None:
+def _turn_wheel(board: MazeBoard | GraphBoard | TableBoard, notches: int) -> Turn | None:
     pointer, window = board.ui.input.pointer, board.window
     if isinstance(board, GraphBoard) and not window.question:
         for label in board.labels:

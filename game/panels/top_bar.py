@@ -4,10 +4,10 @@ from functools import partial
 
 from pygame import Rect
 
-from engine import Maze
 from engine.doors.window import FAMILIES
 from game.dialogs.frames import Item, menu
 from game.panels.workspace import Workspace
+from game.state.frame import grid_of
 from game.ui.canvas import STRONG, Style, cut
 from game.ui.widgets import Look
 
@@ -18,7 +18,12 @@ _LABELS_FROM, _NAME_FROM, _ICONS_FROM = 1130, 1000, 850  # the bar's width, in p
 
 def draw_top_bar(space: Workspace, rect: Rect) -> None:
     window, frame = space.window, space.window.frame
-    world = frame.scenario.title, frame.scenario.name, window.lane.world.noun, space.teacher.lesson
+    world = (
+        frame.scenario.title,
+        frame.scenario.name,
+        grid_of(window.lane.world),
+        space.teacher.lesson,
+    )
     pages = window.screen.page, {*window.screen.crowded_out}, {*window.screen.hidden_pages}
     looks = world, pages, frame.can_undo, frame.can_redo
     space.ui.steady("top bar", rect, looks, partial(_draw, space))
@@ -60,7 +65,7 @@ def _draw(space: Workspace, rect: Rect) -> None:
 
 def _draw_modes(space: Workspace, room: Rect) -> None:
     ui = space.ui
-    layout = "maze" if isinstance(space.window.lane.world, Maze) else "graph"
+    layout = "maze" if grid_of(space.window.lane.world) else "graph"
     present = "lessons" if space.teacher.lesson else layout
     widths = {name: ui.button_width(name.title()) for name in ("maze", "graph", "lessons")}
     strip = cut(room, "left", sum(widths.values()))

@@ -1,20 +1,26 @@
 """Why this move? The last step of the agent in focus, in its own numbers."""
 
 import math
+from collections.abc import Sequence
 
 from pygame import Rect
 
-from engine import Outcome
-from engine.doors.insight import Choice, Step
+from engine import Outcome, Table
+from engine.doors.insight import Choice, Explanation, Step, Verdict
 from engine.doors.window import number
+from game.boards.table import chance_text
 from game.state.frame import LaneView
 from game.state.window_state import WindowState
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut
-from game.ui.theme import mix
+from game.ui.theme import Colour, mix
 from game.ui.widgets import Ui
 
 _READABLE_UP_TO = 60  # steps a second
 _MOST_CHOICES = 8
+_TIPS = (
+    "Regret is what a move gives up against a best one, V* − Q*. The agent is not told it.",
+    "Luck is how much better the move turned out than it does in the mean, by the true values.",
+)
 
 
 def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
@@ -38,19 +44,13 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
         ui.box(tag, mix(theme.panel, tint, 0.15), 10)
         ui.text(word, tag, LABEL, tint, "centre")
     ui.text(_summary(lane, step), row, STRONG)
+    if lane.verdict:
+        _draw_verdict(ui, lane, column, step, lane.verdict)
     top = column.y
     ui.paragraph(explanation.reason, column, BODY)
     column.y = max(column.y, top + 2 * ui.face(BODY).line) + ui.px(4)  # so that the table stays put
 
-    choices = sorted(explanation.choices, key=lambda c: (c.action != step.action, -c.chance))
-    if choices:
-        _draw_choice_row(ui, ui.take(column, "top", 18), "move", "chance", explanation.value_name)
-    for choice in sorted(choices[:_MOST_CHOICES]):
-        row, is_taken = ui.take(column, "top", 20), choice.action == step.action
-        _draw_choice(ui, lane, row, choice, is_taken, explanation.value_name)
-    if len(choices) > _MOST_CHOICES:
-        text = f"and {len(choices) - _MOST_CHOICES:,} more"
-        ui.text(text, ui.take(column, "top", 20), SMALL, theme.muted)
+    _draw_choices(ui, lane, column, step, explanation)
     ui.take(column, "top", 6)
     for line in explanation.update:
         ui.paragraph(line, column, SMALL)
@@ -58,30 +58,74 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
 
 def _summary(lane: LaneView, step: Step) -> str:
     world = lane.stepped_in
-    result = "bump" if step.next_state == step.state else world.name(step.next_state)
+    result = world.name(step.next_state).partition(": ")[0]
+    if step.next_state == step.state:
+        result = "stays" if isinstance(world, Table) else "bump"
     ending = "" if step.outcome == Outcome.ONGOING else f" ({step.outcome.name.casefold()})"
-    return f"{world.name(step.state)} → {result}{ending}"
+    return f"{world.name(step.state).partition(': ')[0]} → {result}{ending}"
 
 
-def _draw_choice_row(ui: Ui, row: Rect, move: str, chance: str, value: str) -> None:
-    ui.text(move, ui.take(row, "left", 84), SMALL, ui.theme.muted)
-    ui.text(value, ui.take(row, "right", 76 if value else 0), SMALL, ui.theme.muted, "right")
-    ui.text(chance, row, SMALL, ui.theme.muted, "right")
+def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Verdict) -> None:
+    """The choice and the luck, each on a line of its own."""
+    theme, regret = ui.theme, verdict.regrets[step.action]
+    lines: list[tuple[str, str, Colour]] = [
+        ("Good move", "none is better", theme.good)
+        if regret == 0
+        else ("Bad move", f"regret {number(regret, 2)}", theme.bad)
+    ]
+    if lane.stepped_in.has_chance:
+        odds = f"a {chance_text(verdict.chance)} {'slip' if lane.shows_slip else 'chance'}"
+        details = ["+" * (verdict.luck > 0) + number(verdict.luck, 2)] * bool(verdict.luck)
+        details += [odds] * (verdict.chance < 1 - 1e-9)
+        word, tint = ("Good luck", theme.good) if verdict.luck > 0 else ("Bad luck", theme.bad)
+        word, tint = (word, tint) if verdict.luck else ("No luck", theme.muted)
+        lines.append((word, ", on ".join(details) if verdict.luck else "either way", tint))
+    for (word, detail, tint), tip in zip(lines, _TIPS, strict=False):
+        row = ui.take(column, "top", 19)
+        ui.zone(f"verdict {word}", row.copy(), tip=tip)
+        ui.text(word, ui.take(row, "left", 78), Style(12, True), tint)
+        ui.text(detail, row, SMALL, theme.muted)
+    ui.take(column, "top", 4)
 
 
-def _draw_choice(
-    ui: Ui, lane: LaneView, row: Rect, choice: Choice, taken: bool, value_name: str
+def _draw_choices(
+    ui: Ui, lane: LaneView, column: Rect, step: Step, explanation: Explanation
 ) -> None:
-    theme = ui.theme
-    ink = theme.ink if taken else theme.muted
-    move = lane.stepped_in.action_name(choice.action)
-    ui.text(move, ui.take(row, "left", 84), Style(12, taken), ink)
-    value = "" if math.isnan(choice.value) else number(choice.value)
-    ui.text(value, ui.take(row, "right", 76 if value_name else 0), SMALL, ink, "right")
-    percent = "<0.1%" if 0 < choice.chance < 0.001 else f"{choice.chance * 100:.3g}%"
-    ui.text(percent, ui.take(row, "right", 50), SMALL, ink, "right")
-    bar = ui.inset(row, 0, 6)
-    ui.box(bar, theme.control, 3)
-    if choice.chance > 0:
-        filled = cut(bar, "left", max(round(bar.width * min(choice.chance, 1)), 2))
-        ui.box(filled, theme.lane(lane.index) if taken else theme.disabled, 3)
+    """The agent's chance and value for each move, and the regret that only the lab knows."""
+    regrets, theme = lane.verdict.regrets if lane.verdict else {}, ui.theme
+    unlisted = 0.0 if explanation.choices else math.nan
+    choices = {action: Choice(action, unlisted) for action in regrets}
+    choices |= {choice.action: choice for choice in explanation.choices}
+    ranked = sorted(
+        choices.values(),
+        key=lambda c: (c.action != step.action, regrets.get(c.action) != 0, -c.chance),
+    )
+    value_name = explanation.value_name if explanation.choices else ""
+    titles = "chance" * bool(explanation.choices), value_name, "regret" * bool(regrets)
+    widths = [
+        max(ui.width(title, SMALL) + ui.px(8), ui.px(least)) if title else 0
+        for title, least in zip(titles, (48, 58, 54), strict=True)
+    ]
+
+    def write(row: Rect, move: str, cells: Sequence[str], style: Style, ink: Colour) -> None:
+        for text, width in zip(cells[::-1], widths[::-1], strict=True):
+            if width:
+                ui.text(text, cut(row, "right", width), style, ink, "right")
+        ui.text(move, ui.inset(row, 3, 0), style, ink)
+
+    if ranked:
+        write(ui.take(column, "top", 18), "move", titles, SMALL, theme.muted)
+    for action, chance, value in sorted(ranked[:_MOST_CHOICES]):
+        row, is_taken = ui.take(column, "top", 20), action == step.action
+        if chance > 0:  # a bar behind the move and its chance
+            bar = ui.inset(row, 0, 1)
+            bar.width = max(round((bar.width - sum(widths[1:]) + ui.px(4)) * min(chance, 1)), 2)
+            tint = mix(theme.panel, theme.lane(lane.index), 0.25) if is_taken else theme.control
+            ui.box(bar, tint, 3)
+        numbers = value, regrets.get(action, math.nan)
+        cells = chance_text(chance), *("" if math.isnan(x) else number(x) for x in numbers)
+        ink = theme.ink if is_taken else theme.muted
+        write(row, lane.stepped_in.action_name(action), cells, Style(12, is_taken), ink)
+    if len(ranked) > _MOST_CHOICES:
+        text = f"and {len(ranked) - _MOST_CHOICES:,} more"
+        ui.text(text, ui.take(column, "top", 20), SMALL, theme.muted)

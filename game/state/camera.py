@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pygame import Rect
 
-from engine import Graph
+from engine import Graph, Table
 from engine.compiled import FloatGrid
 from engine.doors.window import REMOVED
 from game.ui.canvas import Point
@@ -37,7 +37,7 @@ class Camera:
         self.spacing = 1.0  # between neighbouring nodes
         self.max_zoom = 1.0
 
-    def bounds_of(self, graph: Graph) -> Bounds:
+    def bounds_of(self, graph: Graph | Table) -> Bounds:
         """As they were when it was first shown, so that moving a node does not move the view."""
         if self._bounds is None:
             self._bounds, self.spacing = _survey(graph.positions[graph.surface != REMOVED])

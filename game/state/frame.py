@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine import Change, Graph, Scenario, World
+from engine import Change, Graph, Maze, Scenario, Table, World
 from engine.compiled import Counts, Flags
 from engine.doors.insight import (
     TRUE_MOVES,
@@ -21,9 +21,24 @@ from engine.doors.insight import (
     Overlay,
     Regions,
     Step,
+    Verdict,
     Views,
+    judged,
 )
-from engine.doors.window import History, Human, Lab, Lane, Race, Spec, Told, Trace, due_at, number
+from engine.doors.window import (
+    Gauge,
+    History,
+    Human,
+    Lab,
+    Lane,
+    Race,
+    Spec,
+    Told,
+    Trace,
+    due_at,
+    gauge_for,
+    number,
+)
 
 Kind = TypeVar("Kind")
 _SMALL_WORLD = 20_000  # actions: up to here, hovering works out the hidden overlays too
@@ -43,6 +58,7 @@ class Wanted(NamedTuple):
     overlays: Mapping[str, bool] = MappingProxyType({})  # newest last; "*": the usual ones
     spot: Spot | None = None
     recent: bool = False  # chart the latest episodes only
+    other_gauge: bool = False  # chart regret in place of the plain sum, or the other way round
 
 
 class Toggle(NamedTuple):
@@ -67,15 +83,31 @@ class LaneView:
     own_settings: Mapping[tuple[str, int], float | str]  # by parameter and state
     state: int
     steps: int  # of the episode under way
+    regret: float  # likewise, where the world is not sure
     step: Step | None
     stepped_in: World
     explanation: Explanation | None
+    verdict: Verdict | None  # on the step; none in a person's fog
     history: History
     trace: Trace
     edited_in: tuple[int, ...]
     toggles: tuple[Toggle, ...]
     layers: tuple[Layer, ...]
     tried: Flags | None  # while a person plays: the actions whose results may be shown
+
+    @property
+    def moves(self) -> list[str]:
+        """The names of those that it has where it stands."""
+        actions = range(*self.world.first[self.state : self.state + 2])
+        return [*map(self.world.action_name, actions)]
+
+    @property
+    def shows_slip(self) -> bool:
+        """In a person's fog, a slip that went nowhere would tell that the way ahead is open."""
+        step, world = self.step, self.stepped_in
+        if step is None or not step.slipped or (isinstance(world, Table) and not world.columns):
+            return False
+        return self.tried is None or step.next_state != step.state
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [layer for layer in self.layers if isinstance(layer, kind)]
@@ -100,6 +132,7 @@ class Frame:
     clock: int
     horizon: int
     progress: float  # of a replay towards the clock
+    gauge: Gauge  # of the traces
     lanes: tuple[LaneView, ...]
     ghosts: tuple[GhostView, ...]
     can_undo: bool
@@ -128,32 +161,36 @@ class Frame:
         return next((lane for lane in self.lanes if lane.is_human), None)
 
 
-def make_frame(lab: Lab, wanted: Wanted) -> Frame:
+def make_frame(lab: Lab, wanted: Wanted, *, playing: bool = False) -> Frame:
     race = lab.race
     in_fog = any(isinstance(lane.run.agent, Human) for lane in race.lanes)
     in_fog = in_fog and wanted.overlays.get("Fog", True)
     # Until the slowest has played the scenario's episodes, the quickest does not stretch the chart.
     last, slowest = lab.scenario.episodes, min(lane.run.finished for lane in race.lanes)
     last = last if last and slowest <= last else None
-    lanes = tuple(_view(race, index, wanted, in_fog, last) for index in range(len(race.lanes)))
+    gauge = gauge_for(race.lanes[0].run.world, other=wanted.other_gauge)
+    traces = (lane.history.trace(gauge, recent=wanted.recent, last=last) for lane in race.lanes)
+    lanes = tuple(_view(race, n, wanted, in_fog, playing, trace) for n, trace in enumerate(traces))
     spot, is_there = wanted.spot, _exists(wanted.spot, lanes)
     facts = _facts(race.lanes[spot.lane], lanes[spot.lane], spot) if spot and is_there else ()
     ghosts = tuple(
-        GhostView(ghost.lane, ghost.history.trace(last=last), ghost.is_human)
+        GhostView(ghost.lane, ghost.history.trace(gauge, last=last), ghost.is_human)
         for ghost in lab.ghosts
     )
-    times = race.clock, lab.horizon, race.progress
+    times = race.clock, lab.horizon, race.progress, gauge
     return Frame(lab.scenario, *times, lanes, ghosts, lab.can_undo, lab.can_redo, spot, facts)
 
 
-def _view(race: Race, index: int, wanted: Wanted, in_fog: bool, last: int | None) -> LaneView:
+def _view(
+    race: Race, index: int, wanted: Wanted, in_fog: bool, playing: bool, trace: Trace
+) -> LaneView:
     lane = race.lanes[index]
     run, views = lane.run, Views(lane.run)
     agent, world = run.agent, run.world
-    if isinstance(world, Graph):
+    if isinstance(world, Graph | Table) and not grid_of(world):
         _ = world.positions  # a first layout can take seconds, which the window must not wait for
     offered = views.overlays()
-    shown = _shown(offered, wanted.overlays, world.noun)
+    shown = _shown(offered, wanted.overlays, "maze" if grid_of(world) else "graph")
     gives_it_away = in_fog and Told.TRUTH in agent.told
     layers = (views.fog(),) if gives_it_away else _made(shown, in_fog)
     own, declared = run.spec.settings, run.spec.kind.parameters()
@@ -182,16 +219,34 @@ def _view(race: Race, index: int, wanted: Wanted, in_fog: bool, last: int | None
         },
         state=run.state,
         steps=run.walk.steps,
+        regret=run.walk.regret,
         step=lane.step if lane.explained else None,
         stepped_in=lane.stepped_in,
         explanation=lane.explanation if lane.explained else None,
+        verdict=None if in_fog else _verdict(lane, playing),
         history=lane.history.copy(),
-        trace=lane.history.trace(recent=wanted.recent, last=last),
+        trace=trace,
         edited_in=lane.edited_in + meeting_edit,
         toggles=tuple(Toggle(each.name, each in shown, _fills(each)) for each in offered),
         layers=layers,
         tried=np.asarray(views.crossings() > 0) if in_fog else None,
     )
+
+
+def _verdict(lane: Lane, playing: bool) -> Verdict | None:
+    """A large sure world is not otherwise solved from every state, so that waits for a pause."""
+    world = lane.stepped_in
+    is_dear = playing and world.is_sure and world.actions > _SMALL_WORLD
+    return judged(world, lane.step) if lane.explained and lane.step and not is_dear else None
+
+
+def grid_of(world: World) -> tuple[int, int] | None:
+    """Its columns and rows, if it is drawn as a maze."""
+    if isinstance(world, Maze):
+        return world.width, world.height
+    if isinstance(world, Table) and world.columns:
+        return world.columns, -(-world.states // world.columns)
+    return None
 
 
 def _made(overlays: list[Overlay], in_fog: bool) -> tuple[Layer, ...]:

@@ -237,7 +237,7 @@ class Worker:
         began = time.thread_time()
         if self.watch:
             self.watch(self.lab)
-        self.frame = make_frame(self.lab, self.wanted)
+        self.frame = make_frame(self.lab, self.wanted, playing=self.playing)
         # A running mean, since on Windows this clock ticks only once a frame.
         self._frame_cost += (min(time.thread_time() - began, 0.1) - self._frame_cost) / 8
         self._send_replies()

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import pygame
 
-from engine import Graph, InputError
+from engine import Graph, InputError, Table
 from game.boards.board import GLIDE
 from game.boards.raster import compile_raster
 from game.boards.tools import walk
@@ -235,6 +235,9 @@ class App:
                 return partial(ask_cost, window, ui, graph, int(graph.edge_of[spot.action]), key)
             if slide and 0 < int(key) <= len(slide.options):
                 return partial(teacher.guess, int(key) - 1)
+            if (human := window.frame.human) and isinstance(human.world, Table):
+                for name in human.moves[int(key) - 1 : int(key)]:
+                    return partial(window.editor.move, name)
             if window.editor.tool == "mud" and int(key) > 1:
                 return partial(setattr, window.editor, "mud_cost", int(key))
         return self.space.commands.for_key(key)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numba
 
-from engine import AGENTS, Change, Scenario, load, paper_graph
+from engine import AGENTS, Change, Scenario, World, load, paper_graph
 from engine.doors.insight import Views
 from engine.doors.window import FAMILIES, Lab
 from game.state.storage import home
@@ -26,8 +26,8 @@ def compile_in_background() -> "subprocess.Popen[bytes] | None":
     )
 
 
-def _exercise(agent: str) -> None:
-    lab = Lab(Scenario(paper_graph(), (agent,)))
+def _exercise(agent: str, world: World) -> None:
+    lab = Lab(Scenario(world, (agent,)))
     lab.aim(10_000)  # far enough for the chart's buckets to merge
     lab.change(Change(costs=(("1", "2", 2.0),)))
     for overlay in Views(lab.race.lanes[0].run).overlays():
@@ -46,9 +46,11 @@ def _compile_all() -> None:
     if hasattr(os, "nice"):
         os.nice(15)
     for agent in "entropy", *AGENTS:  # the graph is one click away
-        _exercise(agent)
+        _exercise(agent, paper_graph())
     for family in FAMILIES:
         load(family)
+    for agent in AGENTS:  # each is compiled once more for worlds with chance
+        _exercise(agent, paper_graph().edited(Change(slip=0.1)))
     home().mkdir(parents=True, exist_ok=True)
     _marker().write_text(_install(), "utf-8")
 
