@@ -14,6 +14,7 @@ from engine.formats.scenario.file import parse_toml
 from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, save_lesson
 from engine.lessons.lesson import Cue, Lesson, Slide
 from engine.planning.solver import SWEEP_WATCHER
+from engine.race.gauge import Gauge, gauge_for
 from engine.race.history import RECENT, History, Trace
 from engine.race.lab import Lab
 from engine.race.lane import Lane
@@ -21,8 +22,9 @@ from engine.race.race import MAX_LANES, Race
 from engine.readable import number, short
 from engine.simulation.change import checked
 from engine.simulation.timing import due_at, is_due
-from engine.worlds.edit import MAX_COST, Cell
+from engine.worlds.edit import LAYERS, LOSES_THE_TRIP, MAX_COST, WHOLES, Cell, split_row
 from engine.worlds.generators.families import FAMILIES, Member, members
 from engine.worlds.generators.papers import PAPER_MAZES
 from engine.worlds.maze import EAST, MOVES, SOUTH
+from engine.worlds.rules import CHANCE, NUMBERS, PUSH, REWARD, SIZE, Limits
 from engine.worlds.world import FREE, PIT, REMOVED, WALL
