@@ -93,6 +93,8 @@ class Rules:
             kept = {edge: own for edge, own in self.uncertain.items() if edge not in edges}
             is_noisy = new.get("noise", self.noise) > 0  # else a noise of 0 says nothing
             new["uncertain"] = kept | {at: own for at, own in edges.items() if own[0] or is_noisy}
+        if edit.start_weights and edit.starts is None:
+            raise InputError("start_weights needs starts")
         if edit.starts is not None or edit.start is not None:
             new["starts"] = _starts(edit, named)
         rules = replace(self, **new) if new else self
