@@ -12,6 +12,7 @@ from engine.formats.export import export_world
 from engine.formats.loading import UntrustedError, load, load_world
 from engine.formats.objects import graph_from_matrix, graph_from_networkx, maze_from_array
 from engine.formats.scenario.file import save
+from engine.formats.tables.arrays import table_from_arrays
 from engine.mdp.dynamics import Outcome
 from engine.planning.ad_hoc import compare, epsilon_greedy_policy
 from engine.planning.solution import Solution
@@ -63,6 +64,7 @@ __all__ = [
     "save",
     "solve",
     "switch",
+    "table_from_arrays",
     "typicality",
 ]
 

@@ -8,6 +8,7 @@ from engine.errors import InputError
 from engine.worlds.edit import Edit, Place
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
+from engine.worlds.table import Table
 from engine.worlds.world import World
 
 Question = Literal["direction", "start", "target"]
@@ -61,6 +62,8 @@ class Choices:
             world = world.edited(Edit(slip=self.slip))
         if self.discount is not None and self.discount != world.rules.discount:
             world = world.edited(Edit(discount=self.discount))
+        if isinstance(world, Table) and self.targets is not None:
+            world = world.with_endings(None, self.targets)
         world = world.with_ends(self.start, () if self.targets is None else self.targets)
         if self.targets is not None and not len(self.targets) and world.targets:
             world = replace(world, targets=())

@@ -12,7 +12,13 @@ from engine.agents.catalog import agent_file, relocated, reread
 from engine.bundled import ASSETS
 from engine.disk import decode, portable, read_bytes
 from engine.errors import InputError, located, unknown
-from engine.formats.scenario.file import parse_toml, read_scenario, without_code, world_reached
+from engine.formats.scenario.file import (
+    parse_toml,
+    read_scenario,
+    scenario_in,
+    without_code,
+    world_reached,
+)
 from engine.formats.scenario.world_table import WorldTable
 from engine.formats.tables import gym
 from engine.formats.world_file import Choices, read_world
@@ -23,7 +29,6 @@ from engine.worlds.generators.families import FAMILIES, members
 from engine.worlds.generators.papers import paper_graph
 from engine.worlds.world import World
 
-TABLE_AGENTS = ("q",)  # the usual first agent assumes sure moves
 _MAX_BASES = 8
 _A_LESSON = "this is a lesson, which opens in the window: wanderlab {}"
 _SCENARIO = re.compile(rb"^[ \t]*(\[world\]|world\.\w+ *=|format *= *\d)", re.M)
@@ -131,7 +136,7 @@ class _Opener:
 
     def open(self, world: str | Path | Environment, choices: Choices) -> Scenario:
         if not isinstance(world, str | os.PathLike):
-            return Scenario(choices.applied_to(gym.table_from_gymnasium(world)), TABLE_AGENTS)
+            return scenario_in(choices.applied_to(gym.table_from_gymnasium(world)))
         named = self._built_in(world) if isinstance(world, str) else None
         with located(world):
             if named is None:
@@ -140,7 +145,7 @@ class _Opener:
                 path = self._find(world)
                 data = read_bytes(path)
                 if path.suffix.casefold() != ".toml" and not _SCENARIO.search(data[:4096]):
-                    return Scenario(read_world(path, data, choices), title=path.name)
+                    return scenario_in(read_world(path, data, choices), title=path.name)
                 table = _work_in(parse_toml(decode(data)), world)
                 named = replace(self, folder=path.parent).read(table)
                 named = replace(named, title=named.title or path.stem)
@@ -191,7 +196,7 @@ class _Opener:
     def _from_gymnasium(self, name: str) -> Scenario:
         if ":" in name:  # Gymnasium imports the module that stands before it
             self._check_trust([Path(name.rpartition(":")[0])])
-        return Scenario(gym.table_from_id(name), TABLE_AGENTS, title=name, name=gym.PREFIX + name)
+        return scenario_in(gym.table_from_id(name), title=name, name=gym.PREFIX + name)
 
     def _open_base(self, described: WorldTable) -> Scenario:
         if self.depth >= _MAX_BASES:

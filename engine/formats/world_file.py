@@ -1,4 +1,4 @@
-"""Telling a maze or graph file by its content, and handing it to its reader."""
+"""Telling a maze, graph or table file by its content, and handing it to its reader."""
 
 import re
 import unicodedata
@@ -18,6 +18,8 @@ from engine.formats.mazes.occupancy import read_occupancy
 from engine.formats.mazes.settings import SETTING, with_settings
 from engine.formats.mazes.text import is_maze_text, maze_of_rows, maze_rows
 from engine.formats.table import Table
+from engine.formats.tables.columns import by_content, by_header
+from engine.formats.tables.csv_file import read_transitions
 from engine.worlds.maze import MAX_CELLS
 from engine.worlds.world import World
 
@@ -27,12 +29,16 @@ MAX_LINES = MAX_CELLS + 1000  # for formats with a line to each cell or edge
 _HEAD = 65_536  # characters that tell the format
 _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|[\w:]+(\s+[\w:]+=|>\s*<))", re.I)
 _GML = re.compile(r'(?:\s++|#.*+|(?!graph\b)\w++[ \t]++(?:"[^"]*+"|[\d.]++))*+graph\s*\[', re.I)
-_EXPORTED = re.compile(r"\W?source\W+target\W+weight\W+type\W+source_role")
+_EXPORTED = re.compile(
+    r"\W?(source\W+target\W+weight\W+type\W+source_role"
+    r"|state\W+action\W+next\W+chance\W+reward\W+(noise\W+)?world)"
+)
 _FOREIGN = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or an archive; save it as CSV, or unpack it",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ": "a compressed file; unpack it first",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-": "a picture or a PDF, which Wanderlab does not read",
-    rb"\x93NUMPY": "a NumPy file; from Python, pass it to maze_from_array or graph_from_matrix",
+    rb"\x93NUMPY": "a NumPy file; from Python, pass it to maze_from_array, graph_from_matrix "
+    "or table_from_arrays",
     rb'\s*(\{\s*"|\[\s*\{)': "JSON, which Wanderlab does not read; use CSV or GraphML",
     rb"(?i)\s*\*(vertices|network)\b": "a Pajek network, which Wanderlab does not read",
     rb"%%MatrixMarket": "a Matrix Market file, which Wanderlab does not read",
@@ -61,7 +67,9 @@ def _read(path: Path, data: bytes, directed: bool | None) -> Reading[World]:
         return read_graphml(text).reading(directed)
     if _EXPORTED.match(text):  # its names are exact, and can look like any other format
         _check_length(text)
-        return read_edge_table(Table(text)).reading(directed)
+        if columns := by_header((table := Table(text)).head[:1]):
+            return read_transitions(table, *columns)
+        return read_edge_table(table).reading(directed)
     text = unicodedata.normalize("NFC", text)  # accents, as keyboards type them
     head = _head(text)
     if dot.HEADING.match(head):
@@ -83,8 +91,12 @@ def _read(path: Path, data: bytes, directed: bool | None) -> Reading[World]:
     if edge_dicts.EDGE.search(head):
         return edge_dicts.read_edge_dicts(text).reading(directed)
     table = Table(text)
+    if columns := by_header(table.head):
+        return read_transitions(table, *columns)
     if directed is None and (maze := read_occupancy(table)):
         return maze
+    if columns := by_content(table.head):
+        return read_transitions(table, *columns)
     return (read_matrix(table) or read_edge_table(table)).reading(directed)
 
 

@@ -17,7 +17,7 @@ from engine.worlds.named import NamedWorld
 from engine.worlds.positions.layout import lay_out
 from engine.worlds.world import COMMON_EDITS, PIT
 
-MAX_TRANSITIONS = 2_000_000
+MAX_TRANSITIONS = 1_000_000
 _ROUNDING = 2e-5  # of chances that were written with a few digits
 
 
@@ -63,6 +63,7 @@ class Table(NamedWorld):
             state, successor = (numbers.setdefault(str(row[at]), len(numbers)) for at in (0, 2))
             action = actions.setdefault((state, str(row[1])), len(actions))
             rows.append((action, successor, *row[3:], 0.0)[:5])
+        check_size(len(rows))
         if not rows:
             raise InputError("a table needs at least one transition")
         origin = np.array([state for state, _ in actions])
@@ -114,9 +115,11 @@ class Table(NamedWorld):
     def with_endings(self, start: Place | None, targets: Iterable[Place] | None) -> Self:
         """As `from_transitions` says."""
         endings = [self.names[state] for state in np.flatnonzero(np.diff(self.first) == 0)]
-        table = self.with_ends(start, endings if targets is None else targets)
-        traps = [name for name in endings if table.state(name) not in table.targets]
-        return table.edited(Edit(trap=tuple(traps), worth=tuple((name, 0) for name in traps)))
+        table = self.edited(Edit(start=start, targets=endings if targets is None else targets))  # type: ignore[arg-type]
+        settled = {*table.targets, *np.flatnonzero(self.ground == PIT).tolist()}
+        traps = [name for name in endings if table.state(name) not in settled]
+        worths = tuple((name, 0) for name in traps if name not in self.rules.worth)
+        return table.edited(Edit(trap=tuple(traps), worth=worths))
 
     def __repr__(self) -> str:
         return f"<Table of {self.states} states and {self.actions} actions>"

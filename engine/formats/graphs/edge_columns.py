@@ -58,7 +58,7 @@ def find_header(rows: list[Row]) -> tuple[int, list[str]]:
 
 def named_ends(header: list[str]) -> tuple[int, int] | None:
     others = {*_NODE_WORDS, "time", "date"}
-    taken = [at for at, title in enumerate(header) if others.intersection(_words(title))]
+    taken = [at for at, title in enumerate(header) if others.intersection(title_words(title))]
     tail = _named(header, _END_WORDS[0], taken)
     head = _named(header, _END_WORDS[1], [tail, *taken])
     return None if tail is None or head is None or any(map(is_numeral, header)) else (tail, head)
@@ -68,7 +68,7 @@ def find_columns(header: list[str], sample: list[Row]) -> Columns:
     width = len(header) or mode(len(row) for _, row in reversed(sample))
     cells = [[row[at] for _, row in sample if at < len(row) and row[at]] for at in range(width)]
     numeric = [2 * sum(map(is_numeral, column)) >= len(column) > 0 for column in cells]
-    titles = [set(_words(title)) for title in header] or [{"column"}] * width
+    titles = [set(title_words(title)) for title in header] or [{"column"}] * width
     ends = named_ends(header)
     nodes = [
         (end, key, at)
@@ -80,7 +80,9 @@ def find_columns(header: list[str], sample: list[Row]) -> Columns:
     taken = [*(ends or ()), *(at for _, _, at in nodes)]
     one_way = None
     for at, title in enumerate(header or [""] * width):
-        meanings = _ONE_WAY.get("".join(_words(title)), _ARROWS if at == 1 and not header else {})
+        meanings = _ONE_WAY.get(
+            "".join(title_words(title)), _ARROWS if at == 1 and not header else {}
+        )
         if any(cell.casefold() in meanings for cell in cells[at]):
             one_way = at, meanings
             taken.append(at)
@@ -117,7 +119,7 @@ def _recurs(row: list[str], below: list[Row]) -> bool:
     return any(other != row and set(row).intersection(other) for _, other in below)
 
 
-def _words(title: str) -> list[str]:
+def title_words(title: str) -> list[str]:
     """The words of FromNodeId or "Distance (km)", in lower case. "Node 1" is one word."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold()
     return re.findall(r"[^\W_]+", re.sub(r"node[ _](?=\d)", "node", spaced))
@@ -127,7 +129,7 @@ def _named(header: list[str], wanted: Sequence[str], taken: Container[int | None
     """The column that bears the earliest of the wanted words, alone if possible."""
     found = [
         (len(words) > 1, rank, len(words), column)
-        for column, words in enumerate(map(_words, header))
+        for column, words in enumerate(map(title_words, header))
         for rank, word in enumerate(wanted)
         if word in words and column not in taken
     ]

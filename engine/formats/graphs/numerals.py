@@ -25,7 +25,11 @@ def is_numeral(cell: object) -> bool:
 
 
 def read_costs(
-    cells: Sequence[Any], place: Callable[[int], str], *, semicolons: bool = False
+    cells: Sequence[Any],
+    place: Callable[[int], str],
+    *,
+    semicolons: bool = False,
+    noun: str = "cost",
 ) -> Floats:
     """All cells share one decimal mark and one unit. `place` says where a cell is, for errors.
 
@@ -45,12 +49,14 @@ def read_costs(
     units = set()
     for text in dict.fromkeys(texts):
         if not (match := _NUMERAL.fullmatch(text)):
-            cause = f"the cost {text[:40]!r} is not a number" if text else "the cost is missing"
+            cause = (
+                f"the {noun} {text[:40]!r} is not a number" if text else f"the {noun} is missing"
+            )
             raise refusal(text, cause)
         if re.search(r"\d", match[2]):
             units.add((match[1] + match[3]).casefold())
         if len(units) > 1:
-            raise refusal(text, f"the cost {text!r} is in another unit than those before it")
+            raise refusal(text, f"the {noun} {text!r} is in another unit than those before it")
         digits[text] = match[2].strip()
     marked = [text for text, number in digits.items() if "," in number or "." in number]
     not_point = [text for text in marked if not _POINT.fullmatch(digits[text])]
@@ -58,7 +64,7 @@ def read_costs(
     has_comma = any("," in digits[text] for text in marked)
     if not_point and not_comma:
         odd = min(not_point, not_comma, key=len)[0]
-        raise refusal(odd, f"the decimal mark in {odd!r} is unclear; write all costs like 1234.5")
+        raise refusal(odd, f"the decimal mark in {odd!r} is unclear; write all {noun}s like 1234.5")
     if marked and not (not_point or not_comma) and has_comma != semicolons:
         odd = marked[0]
         raise refusal(
@@ -71,6 +77,6 @@ def read_costs(
     values = {}
     for text, number in digits.items():
         if not (_COMMA if comma else _POINT).fullmatch(number) and re.search(r"\d", number):
-            raise refusal(text, f"the cost {text[:40]!r} is not a number")
+            raise refusal(text, f"the {noun} {text[:40]!r} is not a number")
         values[text] = float("".join(number.translate(plain).split()))
     return np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))

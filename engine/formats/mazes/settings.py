@@ -10,34 +10,37 @@ import tomli
 
 from engine.errors import InputError
 from engine.formats.choices import Reading
-from engine.worlds.edit import Cell, Cost, Edit
+from engine.worlds.edit import Cell, Edit, RuleEdit
 from engine.worlds.maze import Maze
 from engine.worlds.world import FREE
 
 _TYPES: dict[str, Any] = {
     "moves": Literal[4, 8],
-    "trap_cost": Cost,
-    "trap_restarts": bool,
     "start": Cell,
     "targets": tuple[Cell, ...],
+    **{field.name: field.type for field in msgspec.structs.fields(RuleEdit)},
 }
 SETTING = re.compile(rf"^[ \t]*+({'|'.join(_TYPES)})[ \t]*=.*", re.M)
 
 
 def with_settings(reading: Reading[Maze], text: str) -> Reading[Maze]:
     maze, has_start, has_targets, _ = reading
+    starts: dict[str, Any] = {}  # they and their weights are one edit
     for match in SETTING.finditer(text if "=" in text else ""):
         key = match[1]
         try:
             setting = {key: msgspec.convert(tomli.loads(match[0])[key], _TYPES[key])}
-            is_end = key in ("start", "targets")
-            maze = maze.edited(Edit(**setting)) if is_end else replace(maze, **setting)
+            if key in ("starts", "start_weights"):
+                starts |= setting
+            else:
+                maze = replace(maze, **setting) if key == "moves" else maze.edited(Edit(**setting))
         except (ValueError, msgspec.ValidationError, RecursionError) as error:
             line = text.count("\n", 0, match.start()) + 1
-            cause = str(error).partition(" (at line")[0]
+            cause = str(error).partition(" (at line")[0].removeprefix(f"{key}: ")
             raise InputError(f"line {line}: {key}: {cause}") from None
         has_start, has_targets = has_start or key == "start", has_targets or key == "targets"
-    return Reading(maze, has_start, has_targets)
+    maze = maze.edited(Edit(**starts)) if starts else maze
+    return Reading(maze, has_start or "starts" in starts, has_targets)
 
 
 def can_draw_ends(maze: Maze) -> bool:
@@ -55,4 +58,5 @@ def settings_text(maze: Maze) -> str:
     }
     if not can_draw_ends(maze):
         settings |= {"start": maze.place(maze.start), "targets": [*map(maze.place, maze.targets)]}
+    settings |= maze.rules.described()
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items())

@@ -41,6 +41,13 @@ class _File(Struct):
     reached: dict[str, Any] | None = None
 
 
+def scenario_in(world: World, title: str = "", name: str = "") -> Scenario:
+    """With the agent that suits it: the usual one assumes sure moves, and few tables have them."""
+    return Scenario(
+        world, ("q",) if isinstance(world, Table) else Scenario.agents, title=title, name=name
+    )
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     """A table of a format that this release reads."""
     if not text.strip():
@@ -71,7 +78,7 @@ def read_scenario(
         described = checked(WorldTable, file.world)
         base = None if described.base is None else load_base(described)
         world = build_world(described, base.world if base else None)
-    scenario = replace(base.as_script(), world=world) if base else Scenario(world)
+    scenario = replace(base.as_script(), world=world) if base else scenario_in(world)
     if agents:
         if file.reached is not None:  # it was saved, with every default spelled out
             specs = map(parse_spec, agents)  # of which format 1 could leave none to the world
@@ -236,6 +243,11 @@ def write_scenario(scenario: Scenario, folder: Path | None = None, within: str =
     return "\n".join(lines) + "\n"
 
 
+def write_world(world: World) -> str:
+    """The text of a scenario that holds a world, and nothing else."""
+    return "\n".join([f"format = {FORMAT}", "", "[world]", *toml_pairs(describe_world(world)), ""])
+
+
 def save(scenario: Scenario, path: str | Path) -> None:
     """Write a scenario file. If that fails, any file that was there stays whole."""
     if not isinstance(scenario, Scenario):
@@ -252,20 +264,20 @@ def toml_pairs(table: Mapping[str, Any]) -> Iterator[str]:
         if key in ("maze", "fences"):
             yield f'{key} = """\n{value}"""'
         elif key in ("edges", "positions", "transitions"):
-            yield "\n".join([f"{key} = [", *(f"  {_value(row)}," for row in value), "]"])
+            yield "\n".join([f"{key} = [", *(f"  {toml_value(row)}," for row in value), "]"])
         elif isinstance(value, dict):
-            pairs = (f"{_key(name)} = {_value(setting)}" for name, setting in value.items())
+            pairs = (f"{_key(name)} = {toml_value(setting)}" for name, setting in value.items())
             yield f"{key} = {{ {', '.join(pairs)} }}"
         elif value is not None:
-            yield f"{key} = {_value(value)}"
+            yield f"{key} = {toml_value(value)}"
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=plain)
 
 
 def _key(name: str) -> str:
-    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else _value(name)
+    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else toml_value(name)
 
 
-def _value(value: object) -> str:
+def toml_value(value: object) -> str:
     return _ENCODER.encode(value).replace("\x7f", "\\u007f")

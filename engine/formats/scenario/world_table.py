@@ -9,7 +9,7 @@ from msgspec import Meta
 from engine.compiled import Codes, FloatGrid
 from engine.errors import InputError, located
 from engine.formats.mazes.text import read_maze_text, write_maze_text
-from engine.mdp.dynamics import frozen
+from engine.mdp.dynamics import TRAP, frozen
 from engine.worlds.edit import LOSES_THE_TRIP, Coordinate, Cost, Edit, Place, RuleEdit
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
@@ -59,11 +59,16 @@ def build_world(table: WorldTable, base: World | None) -> World:
             world = read_maze_text(table.maze, needs_start=table.start is None and not table.starts)
     elif table.transitions is not None:
         with located("transitions"):
-            world = _table(table, table.transitions)
+            world = Table.from_transitions(
+                table.transitions, start=table.start, targets=table.targets, states=table.nodes
+            )
     else:
         world = _graph(table)
     if isinstance(world, Table):
         _refuse(table, "table", "moves", "fences", "directed", "aliases", "zones")
+        if base is not None:
+            _refuse(table, "base table", "nodes")
+        world = _restated(table, world)
     else:
         _refuse(table, world.noun, "columns")
     if isinstance(world, Maze):
@@ -120,21 +125,27 @@ def describe_world(world: World) -> dict[str, Any]:
             table["aliases"] = [(alias, world.names[at]) for alias, at in world.aliases.items()]
     elif isinstance(world, Table):
         table |= {**ends, "nodes": world.names, "columns": world.columns or None}
-        table["trap"] = [world.names[state] for state in np.flatnonzero(world.ground == PIT)]
+        is_trap = (world.ground == PIT) | (world.chance_dynamics.ending == TRAP)
+        table["trap"] = [world.names[state] for state in np.flatnonzero(is_trap)]
         table["transitions"] = world.transitions
     if isinstance(world, NamedWorld) and world.given_positions is not None:
         table["positions"] = list(zip(world.names, *world.given_positions.T.tolist(), strict=True))
     return table
 
 
-def _table(table: WorldTable, rows: list[tuple[int | float | str, ...]]) -> Table:
-    world = Table.from_transitions(
-        rows, start=table.start, targets=table.targets, states=table.nodes
-    )
-    # An ending that the file calls a trap follows the rule for traps.
-    traps = world.names if table.trap_worth is not None else tuple(map(str, table.trap))
+def _restated(table: WorldTable, world: Table) -> Table:
+    """With the file's picture. An ending that the file calls a trap follows the rule for traps."""
+    worthless = [name for name, worth in world.rules.worth.items() if worth == (0,)]
+    traps = table.trap if table.trap_worth is None else worthless
     world = world.edited(Edit(worth=tuple((name, LOSES_THE_TRIP) for name in traps)))
-    return replace(world, columns=table.columns or 0, given_positions=_positions(table, world))
+    if table.trap and table.targets is None:
+        trapped = set(world.numbers(table.trap))
+        world = replace(world, targets=tuple(t for t in world.targets if t not in trapped))
+    if (table.columns or 0) > world.states:
+        raise InputError(f"columns: {table.columns:,} are more than its {world.states:,} states")
+    if table.positions:
+        world = replace(world, columns=0, given_positions=_positions(table, world))
+    return replace(world, columns=table.columns or world.columns)
 
 
 def _graph(table: WorldTable) -> Graph:

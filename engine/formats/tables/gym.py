@@ -1,14 +1,16 @@
 """A Gymnasium environment that has a `P` table, as a world."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from engine.errors import InputError
+from engine.formats.tables.endings import Transition, with_ending_states
 from engine.worlds.edit import Edit
 from engine.worlds.table import Table, check_size
 
@@ -19,15 +21,6 @@ _ACTIONS = {
     "TaxiEnv": ("down", "up", "right", "left", "pick up", "drop off"),
 }
 _SLIPPERY = "FrozenLakeEnv", "CliffWalkingEnv"  # they list the move as meant second of three
-
-
-class _Entry(NamedTuple):
-    state: int
-    action: str
-    successor: int
-    chance: float
-    reward: float
-    ends: bool
 
 
 def table_from_id(name: str) -> Table:
@@ -49,8 +42,9 @@ def table_from_gymnasium(env: Any) -> Table:
     inner = _unwrapped(env)
     kind = next((each.__name__ for each in type(inner).__mro__ if each.__name__ in _ACTIONS), "")
     try:
-        numbers = {key: number for number, (key, _) in enumerate(_items(inner.P))}
-        entries = [entry for entry in _entries(inner.P, numbers, kind) if entry.chance != 0]
+        keys = [key for key, _ in _items(inner.P)]
+        names = {key: _taxi_name(inner, key) if kind == "TaxiEnv" else str(key) for key in keys}
+        entries = [*_entries(inner.P, names, kind)]
     except InputError:
         raise
     except (TypeError, ValueError, LookupError):
@@ -58,25 +52,16 @@ def table_from_gymnasium(env: Any) -> Table:
             "its P[state][action] must list (chance, next state, reward, terminated), "
             "where each next state is in P too"
         ) from None
-    weights = _start_weights(inner, numbers)
-    names = [_taxi_name(inner, key) if kind == "TaxiEnv" else str(key) for key in numbers]
-    if len(set(names)) < len(names):
+    if len({*names.values()}) < len(names):
         raise InputError("two of its states have the same name as text")
-
-    ended = {entry.successor for entry in entries if entry.ends}
-    passed = {e.successor for e in entries if not e.ends and e.successor != e.state} | {*weights}
-    ending = {at: f"{names[at]} (end)" if at in passed else names[at] for at in sorted(ended)}
-    entries = [e for e in entries if e.state in passed or e.state not in ended]
+    starts = _start_weights(inner, names)
+    rows, ending = with_ending_states([e[0] for e in entries], [e[1] for e in entries], starts)
+    targets = _targets(inner, [*names.values()], [row for row, ends in entries if ends and row[3]])
     table = Table.from_transitions(
-        (
-            (names[e.state], e.action, (ending if e.ends else names)[e.successor], *e[3:5])
-            for e in entries
-        ),
-        targets=[ending[state] for state in _targets(inner, entries)],
-        states=[*names, *ending.values()],
+        rows, targets=[ending[name] for name in targets], states=[*names.values(), *ending.values()]
     )
-    starts = tuple(names[state] for state in weights)
-    table = table.edited(Edit(starts=starts, start_weights=tuple(weights.values())))
+    weights, discount = tuple(starts.values()), getattr(inner, "discount", None)
+    table = table.edited(Edit(starts=tuple(starts), start_weights=weights, discount=discount))
     return replace(table, columns=_columns(inner, len(names)))
 
 
@@ -97,44 +82,38 @@ def _items(listed: Any) -> Any:
     return listed.items() if isinstance(listed, Mapping) else enumerate(listed)
 
 
-def _entries(table: Any, numbers: Mapping[Any, int], kind: str) -> Iterator[_Entry]:
+def _entries(table: Any, names: Mapping[Any, str], kind: str) -> Iterator[tuple[Transition, bool]]:
     check_size(sum(len(own) for _, actions in _items(table) for _, own in _items(actions)))
     words = dict(enumerate(_ACTIONS.get(kind, ())))
     for state, actions in _items(table):
         for action, own in _items(actions):
-            name = words.get(action, str(action))
+            move = names[state], words.get(action, str(action))
             own = [own[1], own[0], own[2]] if kind in _SLIPPERY and len(own) == 3 else own
             for chance, successor, reward, ends in own:
-                yield _Entry(
-                    numbers[state], name, numbers[successor], float(chance), float(reward), ends
-                )
+                yield (*move, names[successor], float(chance), float(reward), 0.0), bool(ends)
 
 
-def _start_weights(env: Any, numbers: Mapping[Any, int]) -> dict[int, float]:
-    """From its initial distribution, or else where a thousand resets put it."""
+def _start_weights(env: Any, names: Mapping[Any, str]) -> dict[str, float]:
+    """From its initial distribution, or else from where a thousand resets put it."""
     try:
         given = getattr(env, "initial_state_distrib", getattr(env, "isd", None))
         if given is None:
-            given = np.bincount([numbers[env.reset(seed=seed)[0]] for seed in range(1000)])
-        weights = np.asarray(given, np.float64).ravel()
+            drawn = Counter(env.reset(seed=seed)[0] for seed in range(1000))
+            return {names[key]: float(count) for key, count in drawn.items()}
+        weights = zip(names.values(), np.ravel(given).tolist(), strict=True)
+        return {name: float(weight) for name, weight in weights if weight}
     except Exception as error:  # as above
-        raise InputError(f"it does not say where it starts: {error!r}") from None
-    if len(weights) > len(numbers):
-        raise InputError("its initial_state_distrib is longer than its table P")
-    return {int(state): float(weights[state]) for state in np.flatnonzero(weights)}
+        raise InputError(f"it does not say where it starts: {error}") from None
 
 
-def _targets(env: Any, entries: list[_Entry]) -> list[int]:
+def _targets(env: Any, names: list[str], last_moves: list[Transition]) -> list[str]:
     """The endings that its map marks G, or that pay on entry, or else that cost the least."""
-    pays: dict[int, float] = {}
-    for entry in entries:
-        if entry.ends:
-            pays[entry.successor] = max(entry.reward, pays.get(entry.successor, entry.reward))
+    pays = {row[2]: row[4] for row in sorted(last_moves, key=lambda row: row[4])}  # at the most
     letters = np.ravel(getattr(env, "desc", ())).astype(str)
-    if len(letters) == len(env.P) and {"G", "H"} & {*letters}:
-        return [state for state in sorted(pays) if letters[state] == "G"]
+    if len(letters) == len(names) and "G" in letters:
+        return [names[at] for at in np.flatnonzero(letters == "G") if names[at] in pays]
     best = max(pays.values(), default=0.0)
-    return [state for state in sorted(pays) if pays[state] > 0 or pays[state] == best]
+    return [name for name in names if name in pays and (pays[name] > 0 or pays[name] == best)]
 
 
 def _columns(env: Any, states: int) -> int:
