@@ -4,7 +4,18 @@ import pytest
 from gymnasium.envs.toy_text import CliffWalkingEnv
 from gymnasium.utils.env_checker import check_env
 
-from engine import Change, Graph, InputError, Run, Scenario, load, paper_graph
+from engine import (
+    Change,
+    Edit,
+    Graph,
+    InputError,
+    Run,
+    Scenario,
+    Table,
+    load,
+    load_world,
+    paper_graph,
+)
 from engine.formats.mazes.text import read_maze_text
 from engine.gymnasium_env import WanderlabEnv
 
@@ -91,3 +102,53 @@ def test_a_target_under_its_feet_ends_the_episode():
     env = WanderlabEnv(Scenario(paper_graph(), changes=(Change(step=2, targets=("2",)),)))
     assert env.step(0)[:3] == (1, -1, False)
     assert env.step(0)[:3] == (1, 0, True)
+
+
+LAKE = read_maze_text("S...\n.H.H\n...H\nH..G").edited(Edit(slip=0.2))
+FORCED = Table.from_transitions(
+    [("a", "x", "b", 1, -1), ("a", "y", "b", 1, -1), ("b", "x", "c", 1, -100)]
+).edited(Edit(discount=0.9))
+UNDER_CHANCE = ["book-grid", "teleports", "river-swim", "deep-sea", LAKE, FORCED]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("world", [*UNDER_CHANCE, "cliff", FORK])
+def test_its_table_has_the_value_of_the_world(world):
+    env = gymnasium.make("Wanderlab-v0", world=world).unwrapped
+    check_env(env)
+    values = np.zeros(len(env.P))
+    for _ in range(500):
+        values = [
+            max(
+                sum(p * (r + env.discount * values[to] * (not done)) for p, to, r, done in ways)
+                for ways in actions.values()
+            )
+            for actions in env.P.values()
+        ]
+    optimum = env.run.world.optimum
+    assert -env.initial_state_distrib @ values == pytest.approx(optimum)
+    assert load_world(env).optimum == pytest.approx(optimum)
+
+
+@pytest.mark.parametrize("world", UNDER_CHANCE)
+def test_its_steps_follow_its_table_and_its_seed(world):
+    def walk(seed):
+        env, steps = WanderlabEnv(world), []
+        state, _ = env.reset(seed=seed)
+        for action in np.random.default_rng(0).integers(env.action_space.n, size=300):
+            step = env.step(action)
+            assert pytest.approx(step[:3]) in [way[1:] for way in env.P[state][action]]
+            steps.append(step[:3])
+            state = env.reset()[0] if step[2] or step[3] else step[0]
+        return steps
+
+    assert walk(1) == walk(1)
+    assert (walk(1) != walk(2)) == WanderlabEnv(world).run.world.has_chance
+
+
+def test_with_no_ending_it_is_truncated_and_goes_on():
+    env = WanderlabEnv("river-swim")
+    assert {env.reset(seed=0)[0], *(env.reset()[0] for _ in range(30))} == {1, 2}
+    steps = [env.step(1) for _ in range(100)]
+    assert [step[2:4] for step in steps] == [(False, False)] * 99 + [(False, True)]
+    assert env.reset()[0] == steps[-1][0]
