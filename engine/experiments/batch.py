@@ -42,6 +42,7 @@ class Result(NamedTuple):
     optimum: float | None = None  # at its end, if the world was edited or the agent stopped
     unplayed: int = 0  # episodes that were asked for, and that it stopped short of
     stream: int = 0  # the world's; runs with one seed and one stream share their random numbers
+    caveat: str = ""  # what the agent wrongly assumes of the world, as it is at the end
 
 
 class _Trial(NamedTuple):
@@ -150,13 +151,17 @@ class Batch:
             run, agent = scenario.run(lane, seed), scenario.agents[lane]
             wanted = scenario.episodes or DEFAULT_EPISODES
             result = Result(world, agent, seed, np.empty(0, EPISODE), lane, stream=run.world.stream)
+            if flaw := run.world.flaw:
+                raise InputError(f"{world}: {flaw}")
+            run.evaluate_after(wanted)
             for episodes in run.advance(finished=wanted):
                 if fault := run.agent.fault or run.world.flaw:
                     raise InputError(f"{world}, seed {seed}: {fault}")
                 last = run.finished == wanted
                 is_edited = last and run.walk.edits and run.walk.edits == episodes["edits"][-1]
                 optimum = run.world.optimum if is_edited else None
-                yield result._replace(episodes=episodes, last=last, optimum=optimum)
+                caveat = run.agent.caveat() if last else ""
+                yield result._replace(episodes=episodes, last=last, optimum=optimum, caveat=caveat)
             if run.finished < wanted:
                 yield result._replace(optimum=run.world.optimum, unplayed=wanted - run.finished)
 

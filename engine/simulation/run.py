@@ -42,6 +42,7 @@ class Run:
 
     _walked_in: World
     _checkpoint: int
+    _also_after = 0
 
     def __init__(
         self,
@@ -123,6 +124,10 @@ class Run:
                 (self._by_step if change.episode is None else self._by_episode).append(change)
             self._apply_due()
 
+    def evaluate_after(self, episode: int) -> None:
+        """Make `greedy_cost` fresh in the episode at which the run is going to stop."""
+        self._also_after = episode
+
     def outdated(self) -> Marks:
         """What the agent last experienced, or was told, that is no longer true."""
         if self.last_seen is None:
@@ -200,7 +205,8 @@ class Run:
             is_rounding = regrets < 1e-11 * episodes["cost"][late]
             episodes["regret"][late] = np.where(is_rounding, 0, regrets)
         walk.timed_out = False
-        if len(episodes) and not world.is_sure and walk.finished >= self._checkpoint:
+        is_due = walk.finished >= self._checkpoint or walk.finished == self._also_after
+        if len(episodes) and not world.is_sure and is_due:
             walk.greedy_cost = greedy_policy_cost(self.agent, world, walk.seen)
             episodes["greedy_cost"][-1] = walk.greedy_cost
             self._checkpoint = next_checkpoint(walk.finished)

@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,6 +24,11 @@ def check_outputs(*paths: Path | None) -> None:
         if path.resolve() in map(Path.resolve, given[:index]):
             raise InputError(f"{path}: two outputs have this name; choose another")
         check_writable(path)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in filter(None, dict.fromkeys(warnings)):
+        typer.echo(f"wanderlab: warning: {warning}", err=True)
 
 
 @contextmanager

@@ -38,6 +38,7 @@ def _list_worlds() -> None:
         for name, family in FAMILIES.items()
     ]
     rows.append(("  graph", "14", "The graph of Achbany et al.; it takes no number or size"))
+    rows.append(("  gym:ID", "", "A Gymnasium environment with a table P, such as gym:Taxi-v4"))
     title = "\nWorlds: NAME, or a number, a range or a size: maze:25, maze:1-975, maze:3@64x48"
     print_table((), rows, words=3, title=title)
     scenarios = [

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from game.cli.bad_input import check_outputs, refusing_bad_input
-from game.cli.options import Agents, Directed, Moves, Start, Targets, Trust
+from game.cli.bad_input import check_outputs, refusing_bad_input, warn
+from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Targets, Trust
 from game.cli.progress import progress_bar
 
 _EPISODES = 30
@@ -34,12 +34,15 @@ def record(
     start: Start = None,
     targets: Targets = None,
     moves: Moves = None,
+    slip: Slip = None,
+    discount: Discount = None,
     directed: Directed = None,
     trust: Trust = False,
 ) -> None:
     """Write a picture or an animation of a race, with no display."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from engine import InputError, load
+    from engine.doors.commands import located, solvable
     from engine.doors.window import MAX_LANES, Race, agent_file
     from game.window import recording
 
@@ -52,19 +55,31 @@ def record(
             limits = "from {}x{} to {}x{}".format(*_SMALLEST, *_LARGEST)
             raise InputError(f"--size {size}: write a size {limits}")
         scenario = load(
-            world, start=start, targets=targets, moves=moves, directed=directed, trust=trust
+            world,
+            start=start,
+            targets=targets,
+            moves=moves,
+            directed=directed,
+            slip=slip,
+            discount=discount,
+            trust=trust,
         )
+        with located(world):
+            solvable(scenario.world)
         scenario = scenario.with_agents(agents) if agents else scenario
         scenario = scenario if seed is None else replace(scenario, seed=seed, reached=None)
         if len(scenario.agents) > MAX_LANES:
             raise InputError(f"a recording shows up to {MAX_LANES} agents")
         check_outputs(out)
         race = Race(scenario)
+        warn(lane.run.agent.caveat() for lane in race.lanes)
         if scenario.reached and not episodes:
             clock = scenario.reached.step
         else:
             episodes = episodes or scenario.episodes or _EPISODES
             clock = race.clock_when(episodes)
+        for flaw in filter(None, (lane.run.world.flaw for lane in race.lanes)):
+            raise InputError(f"{world}: {flaw}")  # a timed change has made it so
         if any(map(agent_file, scenario.agents)):
             race.seek(clock + 1)
             for fault in filter(None, (lane.run.agent.fault for lane in race.lanes)):

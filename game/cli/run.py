@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from game.cli.bad_input import check_outputs, refusing_bad_input
-from game.cli.options import Agents, Directed, Moves, Start, Targets, Trust
+from game.cli.bad_input import check_outputs, refusing_bad_input, warn
+from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Targets, Trust
 from game.cli.progress import progress_bar
 from game.cli.run_summary import Group, print_summary
 
 if TYPE_CHECKING:
     from engine import Batch
-    from engine.doors.commands import Progress, Result
+    from engine.doors.commands import LearningCurves, Progress, Result
 
 
 def _number(metavar: str, help: str) -> typer.models.OptionInfo:
@@ -42,11 +42,14 @@ def run(
         typer.Option(metavar="FILE", help="Write a row for each episode; - is standard output."),
     ] = None,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw cost by episode, as PNG or SVG.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw each episode's cost or return, as PNG or SVG."),
     ] = None,
     start: Start = None,
     targets: Targets = None,
     moves: Moves = None,
+    slip: Slip = None,
+    discount: Discount = None,
     directed: Directed = None,
     trust: Trust = False,
 ) -> None:
@@ -56,15 +59,15 @@ def run(
     """
     with refusing_bad_input():
         from engine import Batch
-        from engine.doors.commands import Choices, LearningCurves, format_of, save_chart
+        from engine.doors.commands import Choices, format_of
 
-        choices = Choices(start, targets, moves, directed)
+        choices = Choices(start, targets, moves, directed, slip, discount)
         batch = Batch(
             (), agents or (), episodes, seed, seeds, max_steps, choices, jobs, trust=trust
         )
         groups = [_open(world, batch) for world in worlds]
-        piped, named = csv == Path("-"), groups[0].scenario.agents
-        curves = LearningCurves(independent=len(groups) == 1 and len(set(named)) == len(named))
+        piped, curves = csv == Path("-"), _curves(groups) if plot else []
+        caveats: dict[str, None] = {}
         check_outputs(None if piped else csv, plot)
         if plot:
             format_of(plot)
@@ -74,25 +77,27 @@ def run(
         with _csv_writer(csv) as write, bar as progress, closing(pieces):
             for piece in _counted(pieces, groups, seeds, progress):
                 write(piece)
-                if plot:
-                    curves.add(piece)
+                for each in curves:
+                    each.add(piece)
+                if piece.caveat:
+                    caveats[piece.caveat] = None
+        warn(caveats)
         if plot:
-            costs = [*curves.costs()]
-            title = _chart_title(groups, seeds, any(curve.has_band for curve in costs))
-            save_chart(plot, costs, [*curves.optima()], curves.marks, title)
+            _plot(plot, curves, groups, seeds)
         print_summary(groups, seeds, err=piped)
 
 
 def _open(typed: str, batch: "Batch") -> Group:
-    from engine.doors.commands import Totals, replays_alike, world_range
+    from engine.doors.commands import Totals, located, replays_alike, solvable, world_range
 
     ranged = world_range(typed)
     name = str(ranged[0]) if ranged else typed
     scenario = replace(batch.scenario(name), name=name)
+    with located(typed):
+        solvable(scenario.world)
     as_saved = not batch.agents and (batch.seed, batch.max_steps) == (None, None)
     if scenario.reached and as_saved and not replays_alike(scenario):
-        warning = "its episodes now differ from those that it had when it was saved"
-        typer.echo(f"wanderlab: warning: {typed}: {warning}", err=True)
+        warn([f"{typed}: its episodes now differ from those that it had when it was saved"])
     return Group(typed, len(ranged) or 1, scenario, [Totals() for _ in scenario.agents])
 
 
@@ -127,6 +132,29 @@ def _counted(
         yield piece
         if piece.last:
             group = next(owners, group)
+
+
+def _curves(groups: list[Group]) -> "list[LearningCurves]":
+    """Of cost; or, with chance or rewards, of return and of regret."""
+    from engine.doors.commands import LearningCurves, stays_sure
+
+    named = groups[0].scenario.agents
+    independent = len(groups) == 1 and len(set(named)) == len(named)
+    is_sure = all(stays_sure(group.scenario) for group in groups)
+    measures = ["cost"] if is_sure else ["return", "regret"]
+    return [LearningCurves(independent=independent, measure=each) for each in measures]
+
+
+def _plot(path: Path, curves: "list[LearningCurves]", groups: list[Group], seeds: int) -> None:
+    from engine.doors.commands import returns_add_up, save_chart
+
+    first, *regrets = ([*each.costs()] for each in curves)
+    has_optimum = all(returns_add_up(group.scenario) for group in groups)
+    optima = [*curves[0].optima()] if has_optimum else []
+    title = _chart_title(groups, seeds, any(curve.has_band for curve in first))
+    save_chart(
+        path, first, optima, curves[0].marks, title, "Return" if regrets else "Cost", *regrets
+    )
 
 
 def _chart_title(groups: list[Group], seeds: int, has_band: bool) -> str:

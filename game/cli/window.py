@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from game.cli.bad_input import refusing_bad_input
-from game.cli.options import Agents, Directed, Moves, Start, Targets
+from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Targets
 
 
 def window(
@@ -19,10 +19,19 @@ def window(
     start: Start = None,
     targets: Targets = None,
     moves: Moves = None,
+    slip: Slip = None,
+    discount: Discount = None,
     directed: Directed = None,
 ) -> None:
     """Open the window. This is what wanderlab [WORLD] does."""
-    given = {"start": start, "targets": targets, "moves": moves, "directed": directed}
+    given = {
+        "start": start,
+        "targets": targets,
+        "moves": moves,
+        "directed": directed,
+        "slip": slip,
+        "discount": discount,
+    }
     choices = {name: value for name, value in given.items() if value is not None}
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from game.state.storage import read_preferences

@@ -106,23 +106,33 @@ def chart(
     marks: Sequence[tuple[int, float]] = (),
     title: str = "",
     quantity: str = "Cost",
+    regrets: Sequence[Curve] = (),
 ) -> "Figure":
     """A quantity by episode, with the true optimum, and a mark where each lane met an edit.
 
-    An episode that fails may be cheap, so a panel below shows how many did.
+    Any `regrets` get a panel below. So do failures, since an episode that fails may be cheap.
     """
     from matplotlib.ticker import MaxNLocator
 
-    fails = any(curve.failed is not None and np.any(curve.failed) for curve in curves)
-    heights = (4, 1) if fails else (1,)
+    failures = [
+        Curve("", curve.x, 100 * np.asarray(curve.failed), curve.lane)
+        for curve in curves
+        if curve.failed is not None
+    ]
+    fails = any(np.any(curve.y) for curve in failures)
+    shown = [(f"{quantity} of the episode", curves, 4)]
+    shown += [("Regret", regrets, 3)] * bool(regrets) + [("Failed, %", failures, 1)] * fails
+    heights = [height for *_, height in shown]
     figure, panels = new_figure(
-        title, len(heights), 1, (9, 5 + fails), sharex=True, height_ratios=heights
+        title, len(shown), 1, (9, 1 + sum(heights)), sharex=True, height_ratios=heights
     )
+    longest = max((np.size(curve.x) for curve in curves), default=0)
+    blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
+    for axes, (name, own, _) in zip(panels, shown, strict=True):
+        label(axes, f"Episode{blocks}" if axes is panels[-1] else "", name)
+        for curve in own:
+            draw_curve(axes, curve)
     axes = panels[0]
-    for curve in curves:
-        draw_curve(axes, curve)
-        if fails and curve.failed is not None:
-            draw_curve(panels[1], Curve("", curve.x, 100 * np.asarray(curve.failed), curve.lane))
     for curve in optimum:
         line = {"color": INK, "linestyle": "--", "linewidth": 1.3, "drawstyle": "steps-mid"}
         draw_curve(axes, curve._replace(label=curve.label or "optimum"), **line)
@@ -132,19 +142,12 @@ def chart(
         axes.axvline(episode, color=shade, linestyle=":", linewidth=1.2)
     if marks:
         axes.plot([], [], color=MUTED, linestyle=":", linewidth=1.2, label="change")
-    costs = np.concatenate([[], *(_thinned(curve.y) for curve in (*curves, *optimum))])
-    if len(costs := costs[np.isfinite(costs)]) and 0 < 20 * costs.min() < costs.max():
-        axes.set_yscale("log")
-        axes.set_ylim(bottom=0.8 * costs.min())
-    elif (costs >= 0).all():
-        axes.set_ylim(bottom=0)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    longest = max((np.size(curve.x) for curve in curves), default=0)
-    blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
-    label(axes, "" if fails else f"Episode{blocks}", f"{quantity} of the episode")
+    _scale(axes, [*curves, *optimum])
+    if regrets:
+        _scale(panels[1], regrets)
     if fails:
-        label(panels[1], f"Episode{blocks}", "Failed, %")
-        panels[1].set_ylim(-5, 105)
+        panels[-1].set_ylim(-5, 105)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     widest = max((len(curve.label) for curve in curves), default=0)
     legend(figure, min(5, max(1, 80 // (widest + 8))))
     return figure
@@ -157,9 +160,10 @@ def save_chart(
     marks: Sequence[tuple[int, float]] = (),
     title: str = "",
     quantity: str = "Cost",
+    regrets: Sequence[Curve] = (),
 ) -> None:
     """Write `chart` as PNG or SVG, by the suffix."""
-    image = rendered(chart(curves, optimum, marks, title, quantity), format_of(Path(path)))
+    image = rendered(chart(curves, optimum, marks, title, quantity, regrets), format_of(Path(path)))
     with replacing(Path(path)) as draft:
         draft.write_bytes(image)
 
@@ -189,6 +193,17 @@ def rendered(figure: "Figure", kind: str) -> bytes:
     figure.savefig(image, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else {})
     figure.set_layout_engine("none")  # it is laid out, which took half the time
     return image.getvalue()
+
+
+def _scale(axes: "Axes", curves: Sequence[Curve]) -> None:
+    """Logarithmic where the values span that much; else from 0, unless that would hide some."""
+    values = np.concatenate([[], *(_thinned(curve.y) for curve in curves)])
+    values = values[np.isfinite(values)]
+    if len(values) and 0 < 20 * values.min() < values.max():
+        axes.set_yscale("log")
+        axes.set_ylim(bottom=0.8 * values.min())
+    elif (values >= 0).all():
+        axes.set_ylim(bottom=-0.02 * axes.get_ylim()[1] if 0 in values else 0)  # a line at 0 shows
 
 
 def _block(points: int) -> int:

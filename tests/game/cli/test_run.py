@@ -34,7 +34,9 @@ def test_standard_output_holds_the_csv_alone_with_names_as_typed(lab):
     )
     status, out, err = lab(line)
     assert status == 0 and "maze:2-3 (2 worlds, 3 episodes, seeds 4 to 5)" in err
-    assert out.startswith("world,agent,seed,episode,steps,cost,outcome,optimum,waste,greedy_cost\n")
+    assert out.startswith(
+        "world,agent,seed,episode,steps,cost,outcome,optimum,waste,greedy_cost,return,regret\n"
+    )
     assert [tuple(row.values())[:4] for row in rows_of(out)] == [
         (world, "QL:alpha=0.5,gamma=0.8", seed, episode)
         for world in ("MAZE", "maze:2", "maze:3")
@@ -85,7 +87,7 @@ def test_a_world_without_a_route_times_out_with_empty_costs(lab):
     status, out, _ = lab("run shut.txt --episodes 2 --max-steps 9 --csv out.csv --plot out.svg")
     assert status == 0 and "no route" in out
     row = rows_of(Path("out.csv").read_text())[1]
-    assert list(row.values())[3:] == ["2", "9", "9.0", "timeout", "", "", ""]
+    assert list(row.values())[3:] == ["2", "9", "9.0", "timeout", "", "", "", "-9.0", ""]
 
 
 @pytest.mark.parametrize(
