@@ -11,10 +11,10 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from engine import InputError, World
+from engine import InputError, Maze, World
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions
-from engine.doors.window import PIT, is_due
+from engine.doors.window import MOVES, PIT, is_due
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import best_pointer, pointer, symbol, token
@@ -31,6 +31,7 @@ from game.ui.widgets import Ui
 Layout = TypeVar("Layout", bound=World)
 GLIDE = 0.16  # seconds that a slow move takes
 _GLIDES_UP_TO = 20  # steps a second
+INSIDE_A_BEST_MOVE = 0.46  # an agent's own arrow, as a share of its size
 _ROOM_ON_A_DISC = 0.72  # of its width, inside the rim
 _QUARTERS = np.arange(4).reshape(4, 1, 1) / 4
 
@@ -155,7 +156,12 @@ class Board(ABC, Generic[Layout]):
 
     def aim_of(self, action: int) -> Point:
         """Where a move of the last step's world points, whatever is in the way."""
-        return self.centre(self.lane.stepped_in.heading[action])
+        world = self.lane.stepped_in
+        if isinstance(world, Maze):  # it may point out of the maze
+            x, y = self.centre(action // world.moves)
+            across, down = [*MOVES.values()][action % world.moves]
+            return x + across * self.size, y + down * self.size
+        return self.centre(world.heading[action])
 
     def missed(self) -> Point | None:
         """Where the last step would have gone, if it slipped."""

@@ -12,7 +12,7 @@ from engine.compiled import FloatGrid
 _SHARES = np.linspace(0, 1, 25)[:, None]
 _CUBIC = np.hstack([math.comb(3, n) * _SHARES**n * (1 - _SHARES) ** (3 - n) for n in range(4)])
 # As shares of the spacing of states.
-LOOP, _FORK, _CLEARANCE = 0.62, 0.5, 0.3
+_LOOP, _FORK, _CLEARANCE = 0.55, 0.62, 0.25
 
 
 class Branch(NamedTuple):
@@ -51,7 +51,7 @@ def moves_of(table: Table, state: int, spacing: float) -> list[Move]:
     for branches in sorted(alike, key=len):
         away = (each.successor for each in branches if each.successor != state)
         towards.setdefault(next(away, state), []).append(branches)
-    pen, loops = _Pen(table.positions, state, spacing), towards.pop(state, [])
+    pen, loops = _Pen(table.positions, state, spacing, len(towards)), towards.pop(state, [])
     moves = [
         Move(alike[branches], branches, *pen.move(branches, goal, rank))
         for goal, own in towards.items()
@@ -65,24 +65,25 @@ def moves_of(table: Table, state: int, spacing: float) -> list[Move]:
 class _Pen:
     """Curves keep to their right, so that a pair between two states does not overprint."""
 
-    def __init__(self, positions: FloatGrid, state: int, spacing: float) -> None:
+    def __init__(self, positions: FloatGrid, state: int, spacing: float, goals: int) -> None:
         self._positions, self._state, self._spacing = positions, state, spacing
         self._here = positions[state]
+        self._aside = 0.62 if goals <= 3 else 0.3  # the angle at which a stem leaves, to fork
 
     def move(
         self, branches: tuple[Branch, ...], goal: int, rank: int
     ) -> tuple[FloatGrid, list[FloatGrid]]:
         """The `rank` counts the moves before it that make for the same state."""
         if len(branches) == 1:
-            return self._round_others(self._here, goal, 0.1 + 0.2 * rank), []
+            return self._round_others(self._here, goal, 0.12 + 0.2 * rank), []
         way = _unit(self._positions[goal] - self._here)
-        dot = self._here + _turned(way, 0.32 + 0.55 * rank) * _FORK * self._spacing
+        dot = self._here + _turned(way, self._aside + 0.5 * rank) * _FORK * self._spacing
         return _bowed(self._here, dot, 0), self._fork(dot, branches, goal)
 
     def loop(
         self, branches: tuple[Branch, ...], way: FloatGrid, loops: int
     ) -> tuple[FloatGrid, list[FloatGrid]]:
-        here, reach = self._here, way * LOOP * self._spacing
+        here, reach = self._here, way * _LOOP * self._spacing
         if len(branches) > 1:
             return _bowed(here, here + reach, 0), self._fork(here + reach, branches, self._state)
         spread = min(0.5, 2.6 / loops)
@@ -105,7 +106,7 @@ class _Pen:
         for index, (successor, *_) in enumerate(branches):
             twins = sum(each.successor == successor for each in branches[:index])
             if successor == self._state:
-                curves.append(_bowed(dot, self._here, -0.42 - 0.25 * twins))
+                curves.append(_bowed(dot, self._here, -(0.1 + 0.35 * self._aside) - 0.25 * twins))
             else:
                 (x, y), (to_x, to_y) = dot - self._here, self._positions[successor] - self._here
                 side = 1 if to_x * y - to_y * x >= 0 else -1  # that on which the dot is

@@ -240,7 +240,7 @@ class GraphBoard(Board[Graph]):
             for weight, tip, way in zip(
                 arrows.weights[actions], tips.tolist(), units.tolist(), strict=True
             ):
-                head = round(size * (0.2 + 0.36 * min(weight, 1) ** 0.5))
+                head = round(size * (0.2 + 0.36 * min(weight, 1) ** 0.5) * (0.7 if best else 1))
                 self.ui.stamp(pointer(head, self.theme.ink, _degrees(way)), tip)
 
     def _draw_nodes(self, scales: Mapping[str, HeatScale]) -> np.ndarray:

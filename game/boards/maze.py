@@ -12,7 +12,17 @@ from engine import Maze
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
 from engine.doors.window import EAST, MOVES, PIT, SOUTH, WALL, number
-from game.boards.board import FLOOR, FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, palette
+from game.boards.board import (
+    FLOOR,
+    FOG,
+    FOGGED_WALL,
+    HEAT,
+    INSIDE_A_BEST_MOVE,
+    MUD,
+    SEEN_WALL,
+    Board,
+    palette,
+)
 from game.boards.heat import HeatScale
 from game.boards.maze_layers import draw_amounts, draw_ground_layers, draw_portals, tints
 from game.boards.raster import draw_many
@@ -204,17 +214,17 @@ class MazeBoard(Board[Maze]):
                 self.write(str(cost), centre, face, mix(theme.mud, theme.ink, 0.6))
 
     def _draw_arrows(self) -> None:
-        reach = 0.37 if self.size >= self.ui.px(46) else 0.25
+        reach = 0.39 if self.size >= self.ui.px(46) else 0.24
         if best := self.lane.arrows(true=True):
             cells, moves = np.nonzero(best.weights.reshape(-1, self.world.moves)[self.cells])
             tips = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)
-            self.stamp_best_moves(tips, _DIRECTIONS[moves], self.size * (0.72 - reach))
+            self.stamp_best_moves(tips, _DIRECTIONS[moves], self.size * (0.71 - reach))
         if not (arrows := self.lane.arrows(true=False)):
             return
         weights = arrows.weights.reshape(-1, self.world.moves)[self.cells]
         cells, moves = np.nonzero((weights >= 0.04) & (self._fills != SEEN_WALL)[:, None])
         levels = np.rint(np.sqrt(np.minimum(weights[cells, moves], 1)) * 4).astype(int)
-        largest = self.size * (0.64 - reach) * (0.75 if best else 1)
+        largest = self.size * ((0.71 - reach) * INSIDE_A_BEST_MOVE if best else 0.64 - reach)
         sizes = tuple(round(largest * (level + 1) / 5) for level in range(5))
         inks = _hides_ink(self.theme)[self._fills[cells]]
         images = _arrows(sizes, self.theme)[inks, moves, levels]

@@ -12,7 +12,7 @@ from game.ui.canvas import LABEL
 from game.ui.icons import icon
 
 _SHOWN_UP_TO = 15  # steps a second: any quicker, and it would only flicker
-_DASHES = np.array([0.3, 0.42, 0.5, 0.62, 0.7, 0.82])[:, None]  # shares of the way
+_DASHES = np.array([0, 0.2, 0.36, 0.56, 0.72, 1])[:, None]  # shares of the arrow
 
 
 def draw_slip(board: Board[Any]) -> None:
@@ -23,8 +23,9 @@ def draw_slip(board: Board[Any]) -> None:
         return
     start, end = board.centres([step.state, step.next_state])
     width = min(max(board.size * 0.05, 1.5), ui.px(4))
-    way = np.subtract(aim, start)
-    dashes = start + _DASHES * way
+    way, world = np.subtract(aim, start), board.lane.stepped_in
+    is_blocked = world.dynamics.aim[step.action] == step.state and not board.blind
+    dashes = start + _DASHES * way * (0.4 if is_blocked else 0.75)
     strokes = [(dashes[::2], dashes[1::2], ui.theme.ink)]
     if step.next_state != step.state:
         rim = unit((end - start)[None]) * board.size * 0.5
@@ -36,7 +37,7 @@ def draw_slip(board: Board[Any]) -> None:
             draw_many(ui.surface, starts, ends, np.full(len(starts), width + rim_width), ink)
             ui.stamp(pointer(round(width * 5) + 3 * rim_width, ink, turn), tip)
     if step.next_state != step.state:
-        ui.stamp(icon("disc", round(width * 2.6), ui.theme.bad), start.tolist())
+        ui.stamp(icon("disc", round(width * 3), ui.theme.bad), start.tolist())
     if board.size >= ui.px(30):
         face = ui.face(LABEL)
         size = ui.width("slipped", face) + ui.px(10), ui.px(18)

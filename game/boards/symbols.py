@@ -98,4 +98,4 @@ def pointer(size: int, colour: Colour, degrees: float) -> pygame.Surface:
 def best_pointer(size: int, theme: Theme, degrees: int) -> pygame.Surface:
     """A truly best move, in the colours of the star."""
     turn, fill = degrees % 360, mix(theme.target, _WHITE, 0.15)
-    return _stacked(icon("arrow", size, fill, turn), icon("arrow rim", size, _DARK, turn, 1.2))
+    return _stacked(icon("arrow", size, fill, turn), icon("arrow rim", size, _DARK, turn, 0.9))

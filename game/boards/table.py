@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,11 +10,10 @@ from engine import Outcome, Table
 from engine.compiled import Flags, FloatGrid
 from engine.doors.insight import Heat, Marks
 from engine.doors.window import PIT, number
-from game.boards.board import Board
+from game.boards.board import INSIDE_A_BEST_MOVE, Board
 from game.boards.branches import Branch, branches_of
-from game.boards.heat import HeatScale
 from game.boards.symbols import pointer, symbol
-from game.boards.tools import pan, press_anywhere, toggle_ground
+from game.boards.tools import pan, press_anywhere
 from game.ui.canvas import Point
 from game.ui.input import Drag, Pixel, Press
 
@@ -60,10 +59,11 @@ class TableBoard(Board[Table]):
             return
         if best := self.lane.arrows(true=True):
             self.stamp_best_moves(*self.anchors(self.actions_in_view(best.weights > 0)), size)
+        size *= INSIDE_A_BEST_MOVE if best else 0.7
         if arrows := self.lane.arrows(true=False):
             actions = self.actions_in_view(arrows.weights > 0.04)
             for action, tip, (across, down) in zip(actions, *self.anchors(actions), strict=True):
-                head = round(size * (0.25 + 0.35 * min(arrows.weights[action], 1) ** 0.5))
+                head = round(size * (0.4 + 0.6 * min(arrows.weights[action], 1) ** 0.5))
                 ink = self.ink_on(0 if fills is None else fills[self.world.origin[action]])
                 turn = math.degrees(math.atan2(down, across))
                 self.ui.stamp(pointer(head, ink, turn), tip.tolist())
@@ -96,9 +96,6 @@ class TableBoard(Board[Table]):
                 share = 1 if name == "target" else 0.75
                 self.ui.stamp(symbol(name, max(round(size * share), 7), self.theme), at)
 
-    def all_fills(self, scales: Mapping[str, HeatScale]) -> np.ndarray:
-        return self.fills(slice(None), scales)
-
     def marker_at(self, at: Pixel) -> int | None:
         """The start or the target whose symbol is there. Several starts move only by the tool."""
         for name, state in self.marked()[::-1]:
@@ -113,10 +110,10 @@ def press_on_table(board: TableBoard, press: Press) -> Drag | None:
     window, state = board.window, board.state_at(press.at)
     if drag := press_anywhere(board, press, board.marker_at(press.at)):
         return drag
-    if state is not None and window.editor.tool in ("trap", "erase"):
-        part = toggle_ground(board, state, "trap") if window.editor.tool == "trap" else "clear"
-        window.editor.change(None, **{part: [board.world.place(state)]})
-        return None
+    spot, lane = board.spot_at(press.at), board.lane
+    action = spot.action if spot and lane.is_human else None
+    if action is not None and board.world.origin[action] == lane.state:
+        return pan(board, press.at, lambda: window.editor.move(board.world.action_name(action)))
     return pan(board, press.at, lambda: window.select(state))
 
 

@@ -1,5 +1,6 @@
 """Drawing a table as a graph: a move with several results forks, and each branch has its chance."""
 
+import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,7 +11,7 @@ from engine import Table
 from engine.compiled import FloatGrid
 from engine.doors.insight import TRUE_ROUTE, Chain, Flow
 from game.boards.board import palette, unit
-from game.boards.branches import LOOP, Branch, Move, moves_of
+from game.boards.branches import Branch, Move, moves_of
 from game.boards.heat import HeatScale
 from game.boards.labels import LabelRoom
 from game.boards.raster import draw_many
@@ -38,11 +39,11 @@ class DiagramBoard(TableBoard):
     ) -> None:
         super().__init__(ui, window, lane, world, rect)
         camera, self.bounds = window.camera, diagram_bounds(window.camera, world)
-        room = rect.inflate([-2 * min(ui.px(14), min(rect.size) // 8)] * 2)
+        room = rect.inflate([-2 * min(ui.px(30), min(rect.size) // 10)] * 2)
         stretch = _MOST_STRETCH if world.states <= _A_DIAGRAM else 1
         self.view = camera.view(room, self.bounds, ui.px(400) / camera.spacing, stretch=stretch)
         self._spacing = camera.spacing * self.view.scale * self.view.stretch**0.5
-        self.size = min(max(0.42 * self._spacing, 3.0), ui.px(34) + 0.06 * self._spacing, ui.px(56))
+        self.size = min(max(0.42 * self._spacing, 3), ui.px(12) + 0.17 * self._spacing, ui.px(56))
         self.points = self.view.to_pixels(world.positions)
         self.states = self.in_view(self.size / 2)
         self._labels: list[tuple[Rect, int]] = []
@@ -114,7 +115,7 @@ class DiagramBoard(TableBoard):
         ):
             self._stroke([taken], 2.2 * width, self.colour)
         self._draw_heads()
-        fills = self.all_fills(scales)
+        fills = self.fills(slice(None), scales)
         self._draw_nodes(fills)
         if len(self.states) <= _MOST_CURVES and self.size >= self.ui.px(15):
             self._draw_words(fills)
@@ -267,10 +268,20 @@ class DiagramBoard(TableBoard):
 
 
 def diagram_bounds(camera: Camera, table: Table) -> Bounds:
-    """With room for the loops."""
-    camera.bounds_of(table)
-    low, margin = table.positions.min(0), (LOOP + 0.1) * camera.spacing
-    (left, top), (width, height) = low - margin, table.positions.max(0) - low + 2 * margin
+    camera.bounds_of(table)  # which measures the spacing
+    return _bounds(table, camera.spacing)
+
+
+@functools.lru_cache(maxsize=8)
+def _bounds(table: Table, spacing: float) -> Bounds:
+    """Of the states, and in a diagram of the curves too."""
+    is_diagram = len(table.branches.action) <= _MOST_CURVES
+    moves = (
+        m for state in range(table.states * is_diagram) for m in moves_of(table, state, spacing)
+    )
+    points = np.vstack([table.positions, *(c for move in moves for c in (move.stem, *move.curves))])
+    margin = spacing * (0.12 if is_diagram else 0.6)
+    (left, top), (width, height) = points.min(0) - margin, np.ptp(points, axis=0) + 2 * margin
     return left, top, width, height
 
 

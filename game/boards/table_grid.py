@@ -51,7 +51,7 @@ class GridBoard(TableBoard):
 
     def anchors(self, actions: np.ndarray) -> tuple[FloatGrid, FloatGrid]:
         ways = _ways(self.world)[actions]
-        reach = self.size * (0.37 if self._has_numbers else 0.25)
+        reach = self.size * (0.39 if self._has_numbers else 0.25)
         return self.points[self.world.origin[actions]] + ways * reach, ways
 
     def badge(self, state: int, side: int) -> tuple[Point, float]:
@@ -65,18 +65,19 @@ class GridBoard(TableBoard):
         return x, y
 
     def draw(self, scales: Mapping[str, HeatScale]) -> None:
-        fills = self.all_fills(scales)
+        fills = self.fills(slice(None), scales)
         if not self.blind:
-            fills[never_entered(self.world)] = FOGGED_WALL
+            fills[never := never_entered(self.world)] = FOGGED_WALL
+            self.states = self.states[~never[self.states]]
         self._draw_cells(fills)
         self._draw_flows()
         if self._has_numbers:
             face = Face(round(min(self.size * 0.2, self.ui.px(20))))
             for state in self.states[fills[self.states] != FOG].tolist():
                 if text := self.value_text(state):
-                    fitting = Face(min(face.pixels, round(self.size * 0.9 / len(text))))
+                    fitting = Face(min(face.pixels, round(self.size * 0.88 / len(text))))
                     self.write(text, self.centre(state), fitting, self.ink_on(fills[state]))
-        self.draw_arrows(self.size * (0.35 if self._has_numbers else 0.47), fills)
+        self.draw_arrows(self.size * (0.32 if self._has_numbers else 0.47), fills)
         self.draw_chains(min(max(self.size * 0.11, 2), self.ui.px(6)))
         self.draw_marks()
         self.draw_ends()

@@ -73,7 +73,7 @@ TOOLS = (
         "Drag to clear walls, traps and all that was painted.",
         "Click a node or an edge to clear what is painted on it, or else to remove it.",
     ),
-    Tool("start", "Start", "S", "start", _ON_START, _ON_START),
+    Tool("start", "Start", "S", "start", _ON_START, _ON_START, _ON_START),
     Tool("target", "Target", "G", "outline", _ON_TARGETS, _ON_TARGETS),
 )  # fmt: skip
 PAINTS = "ice", "wind", "portal", "reward"  # these paint under the start, and do not carry it

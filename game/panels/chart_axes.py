@@ -12,6 +12,7 @@ from game.ui.canvas import TINY
 from game.ui.widgets import Ui
 
 _LOG_FROM = 12  # the ratio of the dearest episode to the cheapest
+_ENDS = 1, 1.1, 1.5, 2, 3, 4, 5, 6, 8, 10  # with which the values' axis may end
 _AS_GOOD_AS_0 = 1e-9  # of the unit
 
 
@@ -30,9 +31,9 @@ class Axes:
         low, high = (values.min(), values.max()) if values.any() else (0.0, unit)
         is_positive = low > unit * _AS_GOOD_AS_0
         self.logarithmic = bool(max(high, -low) > _LOG_FROM * (low if is_positive else unit))
-        self._knee = 0.0 if is_positive else 10.0 ** math.floor(math.log10(unit))
-        self._high = _round_up(high * 1.05) if high > 0 else 0.0
-        self._low = -_round_up(low * -1.05) if low < 0 else 0.0
+        self._knee = 0.0 if is_positive else 10.0 ** round(math.log10(unit))
+        self._high = _round_up(high * 1.05, _ENDS) if high > 0 else 0.0
+        self._low = -_round_up(low * -1.05, _ENDS) if low < 0 else 0.0
         if self.logarithmic and is_positive:
             self._low = low / 1.35
 

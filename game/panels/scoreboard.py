@@ -41,10 +41,10 @@ _UNDER_CHANCE = {
 }
 _WITH_REWARDS = {
     "Last": _Column(50, "The reward of the last episode."),
-    "Route": _Column(56, "The expected reward if it stopped exploring; green if highest.", "Value"),
+    "Route": _Column(48, "The expected reward if it stopped exploring; green if highest.", "Value"),
     "Waste": _Column(52, "All reward short of the optimum. Good luck can take it below 0."),
     "Per arrival": _Column(
-        82, "Waste for each completed episode: least is best. Stalling adds to it.", "Per episode"
+        72, "Waste for each completed episode: least is best. Stalling adds to it.", "Waste/ep."
     ),
 }
 _ORDER = "Last", "Route", "Regret", "Waste", "Per arrival", "Recovery"
@@ -58,7 +58,7 @@ def _columns_for(world: World) -> dict[str, _Column]:
     if world.rules.discount < 1 or world.is_endless:  # there, waste is regret
         del columns["Waste"]
         each = columns["Per arrival"]
-        columns["Per arrival"] = each._replace(tip=each.tip.replace("Waste", "Regret"))
+        columns["Per arrival"] = _Column(76, each.tip.replace("Waste", "Regret"), "Regret/ep.")
     return {key: columns[key] for key in _ORDER[::-1] if key in columns}
 
 

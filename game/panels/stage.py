@@ -227,7 +227,7 @@ def _aspect(window: WindowState, world: World) -> float:
         return cells[0] / cells[1]
     if isinstance(world, Table):
         _, _, width, height = diagram_bounds(window.camera, world)
-        return max(width / height, 1.25)
+        return min(max(width / height * 1.2, 1.25), 3)
     return graph_aspect(window.camera, cast(Graph, world))
 
 

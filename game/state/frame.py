@@ -190,7 +190,7 @@ def _view(
     if isinstance(world, Graph | Table) and not grid_of(world):
         _ = world.positions  # a first layout can take seconds, which the window must not wait for
     offered = views.overlays()
-    shown = _shown(offered, wanted.overlays, "maze" if grid_of(world) else "graph")
+    shown = _shown(offered, wanted.overlays, "graph" if isinstance(world, Graph) else "maze")
     gives_it_away = in_fog and Told.TRUTH in agent.told
     layers = (views.fog(),) if gives_it_away else _made(shown, in_fog)
     own, declared = run.spec.settings, run.spec.kind.parameters()
