@@ -31,7 +31,6 @@ from game.ui.widgets import Ui
 Layout = TypeVar("Layout", bound=World)
 GLIDE = 0.16  # seconds that a slow move takes
 _GLIDES_UP_TO = 20  # steps a second
-INSIDE_A_BEST_MOVE = 0.46  # an agent's own arrow, as a share of its size
 _ROOM_ON_A_DISC = 0.72  # of its width, inside the rim
 _QUARTERS = np.arange(4).reshape(4, 1, 1) / 4
 

@@ -17,7 +17,6 @@ from game.boards.board import (
     FOG,
     FOGGED_WALL,
     HEAT,
-    INSIDE_A_BEST_MOVE,
     MUD,
     SEEN_WALL,
     Board,
@@ -224,8 +223,10 @@ class MazeBoard(Board[Maze]):
         weights = arrows.weights.reshape(-1, self.world.moves)[self.cells]
         cells, moves = np.nonzero((weights >= 0.04) & (self._fills != SEEN_WALL)[:, None])
         levels = np.rint(np.sqrt(np.minimum(weights[cells, moves], 1)) * 4).astype(int)
-        largest = self.size * ((0.71 - reach) * INSIDE_A_BEST_MOVE if best else 0.64 - reach)
-        sizes = tuple(round(largest * (level + 1) / 5) for level in range(5))
+        if best:  # small enough to lie inside those
+            is_best = best.weights[self.cells[cells] * self.world.moves + moves] > 0
+            levels[is_best] = levels[is_best].clip(max=2)
+        sizes = tuple(round(self.size * (0.64 - reach) * (level + 1) / 5) for level in range(5))
         inks = _hides_ink(self.theme)[self._fills[cells]]
         images = _arrows(sizes, self.theme)[inks, moves, levels]
         centres = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)

@@ -8,8 +8,7 @@ import numpy as np
 from game.boards.board import Board, unit
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, tag
-from game.ui.canvas import LABEL
-from game.ui.icons import icon
+from game.ui.fonts import Face
 
 _SHOWN_UP_TO = 15  # steps a second: any quicker, and it would only flicker
 _DASHES = np.array([0, 0.2, 0.36, 0.56, 0.72, 1])[:, None]  # shares of the arrow
@@ -25,10 +24,10 @@ def draw_slip(board: Board[Any]) -> None:
     width = min(max(board.size * 0.05, 1.5), ui.px(4))
     way, world = np.subtract(aim, start), board.lane.stepped_in
     is_blocked = world.dynamics.aim[step.action] == step.state and not board.blind
-    dashes = start + _DASHES * way * (0.4 if is_blocked else 0.75)
+    dashes = start + _DASHES * way * (0.44 if is_blocked else 0.75)
     strokes = [(dashes[::2], dashes[1::2], ui.theme.ink)]
     if step.next_state != step.state:
-        rim = unit((end - start)[None]) * board.size * 0.5
+        rim = unit((end - start)[None]) * board.size * 0.46
         strokes.append((start[None], end - rim, ui.theme.bad))
     for starts, ends, colour in strokes:
         across, down = (ends[-1] - starts[-1]).tolist()
@@ -36,13 +35,9 @@ def draw_slip(board: Board[Any]) -> None:
         for ink, rim_width in (ui.theme.panel, ui.px(2)), (colour, 0):  # to show on any ground
             draw_many(ui.surface, starts, ends, np.full(len(starts), width + rim_width), ink)
             ui.stamp(pointer(round(width * 5) + 3 * rim_width, ink, turn), tip)
-    if step.next_state != step.state:
-        ui.stamp(icon("disc", round(width * 3), ui.theme.bad), start.tolist())
-    if board.size >= ui.px(30):
-        face = ui.face(LABEL)
-        size = ui.width("slipped", face) + ui.px(10), ui.px(18)
-        # On the side of the cell that neither arrow takes.
-        goes_up = min(way[1], end[1] - start[1]) < -board.size / 4
-        down = board.size * (0.36 if goes_up else -0.36)
-        image = tag("slipped", size, face, ui.theme.bad, ui.theme, ui.scale)
+    if board.size >= ui.px(30):  # where it stood; if it is still there, clear of it and of the aim
+        face = Face(round(min(max(board.size * 0.15, ui.px(10)), ui.px(16))), True)
+        size = max(ui.width("slip", face) + face.pixels, round(board.size * 0.52)), face.line + 4
+        down = board.size * (0.38 if way[1] < 0 else -0.38) * (step.next_state == step.state)
+        image = tag("slip", size, face, ui.theme.bad, ui.theme, ui.scale)
         ui.stamp(image, (start[0], start[1] + down))

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine import Outcome, Table
+from engine import Outcome, Table, World
 from engine.compiled import Flags, FloatGrid
 from engine.doors.insight import Heat, Marks
 from engine.doors.window import PIT, number
-from game.boards.board import INSIDE_A_BEST_MOVE, Board
+from game.boards.board import Board
 from game.boards.branches import Branch, branches_of
-from game.boards.symbols import pointer, symbol
+from game.boards.layers import percent, shown, signed
+from game.boards.symbols import amount, pointer, symbol
 from game.boards.tools import pan, press_anywhere
 from game.ui.canvas import Point
 from game.ui.input import Drag, Pixel, Press
@@ -59,11 +60,12 @@ class TableBoard(Board[Table]):
             return
         if best := self.lane.arrows(true=True):
             self.stamp_best_moves(*self.anchors(self.actions_in_view(best.weights > 0)), size)
-        size *= INSIDE_A_BEST_MOVE if best else 0.7
         if arrows := self.lane.arrows(true=False):
             actions = self.actions_in_view(arrows.weights > 0.04)
             for action, tip, (across, down) in zip(actions, *self.anchors(actions), strict=True):
-                head = round(size * (0.4 + 0.6 * min(arrows.weights[action], 1) ** 0.5))
+                share = 0.3 + 0.45 * min(arrows.weights[action], 1) ** 0.5
+                is_inside = best and best.weights[action]
+                head = round(size * (min(share, 0.46) if is_inside else share))
                 ink = self.ink_on(0 if fills is None else fills[self.world.origin[action]])
                 turn = math.degrees(math.atan2(down, across))
                 self.ui.stamp(pointer(head, ink, turn), tip.tolist())
@@ -96,6 +98,18 @@ class TableBoard(Board[Table]):
                 share = 1 if name == "target" else 0.75
                 self.ui.stamp(symbol(name, max(round(size * share), 7), self.theme), at)
 
+    def draw_worths(self) -> None:
+        states, worths = shown(self, "worth")
+        pixels = round(min(max(self.size * 0.19, self.ui.px(10)), self.ui.px(18)))
+        for state, (worth,) in (
+            zip(states, worths, strict=True) if self.size >= self.ui.px(30) else ()
+        ):
+            image, ((x, y), size) = (
+                amount(signed(worth), pixels, None, self.theme),
+                self.badge(state, 1),
+            )
+            self.ui.stamp(image, (x, y + max(size - image.height, size * 0.7) / 2))
+
     def marker_at(self, at: Pixel) -> int | None:
         """The start or the target whose symbol is there. Several starts move only by the tool."""
         for name, state in self.marked()[::-1]:
@@ -119,8 +133,29 @@ def press_on_table(board: TableBoard, press: Press) -> Drag | None:
 
 def reward_text(branch: Branch) -> str:
     """Empty where there is none."""
-    mean = "+" * (branch.reward > 0) + number(branch.reward)
+    mean = signed(branch.reward)
     return f"{mean} ± {number(branch.noise, 2)}" if branch.noise else mean * bool(branch.reward)
+
+
+def move_facts(table: Table, state: int) -> list[tuple[str, str]]:
+    """For a hover card: where each action leads, in a line."""
+    goes_on = table.dynamics.ending[state] == Outcome.ONGOING
+    facts = []
+    for action in range(*table.first[state : state + 2])[: 8 * goes_on]:
+        branches = branches_of(table, action)
+        ways = [
+            f"{percent(each.chance)} " * (each.chance < 1)
+            + f"to {short_name(table, each.successor)}"
+            + f" ({reward_text(each)})" * bool(reward_text(each))
+            for each in branches[:3]
+        ]
+        facts.append((table.action_name(action), ", ".join(ways + ["…"] * (len(branches) > 3))))
+    return facts
+
+
+def short_name(world: World, state: int) -> str:
+    """A table's state may be described after a colon."""
+    return world.name(state).partition(": ")[0] if isinstance(world, Table) else world.name(state)
 
 
 def branch_facts(table: Table, action: int) -> list[tuple[str, str]]:
@@ -129,12 +164,8 @@ def branch_facts(table: Table, action: int) -> list[tuple[str, str]]:
     facts = [
         (
             f"to {table.name(each.successor)}",
-            f"{chance_text(each.chance)} for {reward_text(each) or 0}",
+            f"{percent(each.chance)} for {reward_text(each) or 0}",
         )
         for each in branches[:10]
     ]
     return facts + [(f"and {len(branches) - 10:,} more", "")] * (len(branches) > 10)
-
-
-def chance_text(chance: float) -> str:
-    return "<0.1%" if 0 < chance < 0.001 else f"{chance * 100:.3g}%"

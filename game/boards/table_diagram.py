@@ -14,9 +14,10 @@ from game.boards.board import palette, unit
 from game.boards.branches import Branch, Move, moves_of
 from game.boards.heat import HeatScale
 from game.boards.labels import LabelRoom
+from game.boards.layers import percent
 from game.boards.raster import draw_many
 from game.boards.symbols import node, pointer, tag
-from game.boards.table import TableBoard, chance_text, reward_text
+from game.boards.table import TableBoard, reward_text, short_name
 from game.state.camera import Bounds, Camera
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
@@ -122,6 +123,7 @@ class DiagramBoard(TableBoard):
         self.draw_arrows(min(self.size * 0.7, self.ui.px(28)))
         self.draw_marks()
         self.draw_ends()
+        self.draw_worths()
         self.draw_scheduled()
         aside = self.size * 0.4 if self.size >= self.ui.px(24) else 0
         self.draw_agent(self.size * (0.52 if aside else 0.9), (-aside, aside))
@@ -209,25 +211,30 @@ class DiagramBoard(TableBoard):
         if self.lane.arrows(true=True) or self.lane.arrows(true=False):
             tips, _ = self.anchors(np.array([move.actions[0] for move in self._moves], int))
             covered += [Rect(x - size / 6, y - size / 6, size / 3, size / 3) for x, y in tips]
-        room = LabelRoom(self.rect, covered, ui.px(1))
+        room, outside = LabelRoom(self.rect, covered, ui.px(1)), {}
         face = Face(round(min(max(self._spacing * 0.085, ui.px(10)), ui.px(14))))
         for state in states:
-            name = self.world.names[state].partition(": ")[0]
+            name = short_name(self.world, state)
             fitting = min(size * 0.42, 10 * size * 0.8 / max(ui.width(name, Face(10, True)), 1))
             if fitting >= ui.px(8):
                 self.write(
                     name, self.centre(state), Face(int(fitting), True), self.ink_on(fills[state])
                 )
-            elif self._spacing >= ui.px(_LABELS_FROM):
-                self._beside(state, fitted(name, face, ui.px(130)), face, room)
+            else:
+                outside[state] = fitted(name, face, ui.px(130))
         if self._spacing >= ui.px(_LABELS_FROM):
+            bold = Face(face.pixels, True)
+            for state, name in outside.items():
+                self._beside(
+                    state, " · ".join(filter(None, (name, self.value_text(state)))), bold, room
+                )
             self._label_moves(face, room)
-            for state in states:
-                self._beside(state, self.value_text(state), Face(face.pixels, True), room)
+            for state in (state for state in states if state not in outside):
+                self._beside(state, self.value_text(state), bold, room)
 
     def _label_moves(self, face: Face, room: LabelRoom) -> None:
         for move in self._moves:
-            name = _joined([*map(self.world.action_name, move.actions)])
+            name = self._name_of(move)
             paid = "" if move.curves or self.blind else reward_text(move.branches[0])
             places = move.stem[_ALONG].tolist()
             if move.curves:  # beside the dot
@@ -235,12 +242,24 @@ class DiagramBoard(TableBoard):
                 across = self.ui.width(name, face) / 2 + up
                 up *= 1 if y >= move.stem[0, 1] else -1
                 places = [[x, y + up], [x + across, y], [x - across, y], [x, y - up], *places]
+            elif (
+                move.branches[0].successor == self.world.origin[move.actions[0]]
+            ):  # beyond the loop
+                (x, y), up = move.stem[_ALONG[0]].tolist(), self.size * 0.75
+                places += [[x, y - up], [x, y + up]]
             text = fitted(name, face, self.ui.px(130)) + f"  {paid}" * bool(paid)
             self._label(text, face, places, room, move.actions[0], self.theme.edge)
         for move in self._moves if not self.blind else ():
             for branch, curve in zip(move.branches, move.curves, strict=False):
-                text = f"{chance_text(branch.chance)}  {reward_text(branch)}".strip()
+                text = f"{percent(branch.chance)}  {reward_text(branch)}".strip()
                 self._label(text, face, curve[_ALONG].tolist(), room, move.actions[0])
+
+    def _name_of(self, move: Move) -> str:
+        state, count = self.world.origin[move.actions[0]], len(move.actions)
+        others = np.diff(self.world.first[state : state + 2])[0] - count
+        if count > max(others, 2) and not self.blind:
+            return "others" if others else "any"
+        return ", ".join(map(self.world.action_name, move.actions))
 
     def _beside(self, state: int, text: str, face: Face, room: LabelRoom) -> None:
         (x, y), down = self.centre(state), (self.size + face.line) / 2 + 3
@@ -292,9 +311,3 @@ def _at_distance(curve: FloatGrid, distance: float) -> tuple[FloatGrid, FloatGri
     way = curve[beyond] - curve[beyond - 1]
     share = (gaps[beyond] - distance) / max(gaps[beyond] - gaps[beyond - 1], 1e-9)
     return curve[beyond] - way * min(max(share, 0), 1), way
-
-
-def _joined(names: list[str]) -> str:
-    """Their common first words stand once, as in: arm 1, 2."""
-    lead = names[0].rpartition(" ")[0] + " "
-    return ", ".join([names[0], *(name.removeprefix(lead) for name in names[1:])])

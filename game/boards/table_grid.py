@@ -81,6 +81,7 @@ class GridBoard(TableBoard):
         self.draw_chains(min(max(self.size * 0.11, 2), self.ui.px(6)))
         self.draw_marks()
         self.draw_ends()
+        self.draw_worths()
         self.draw_scheduled()
         text = self.value_text(self.lane.state) if self._has_numbers else ""
         self.draw_agent(self.size * 0.6, text=text)

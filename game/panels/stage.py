@@ -11,11 +11,12 @@ from engine.doors.window import MOVES, PIT, WALL
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
 from game.boards.heat import heat_scales
+from game.boards.layers import edge_facts, place_facts
 from game.boards.legend import Legend
 from game.boards.maze import MazeBoard
 from game.boards.maze_tools import press_on_maze
 from game.boards.slip import draw_slip
-from game.boards.table import TableBoard, branch_facts, press_on_table
+from game.boards.table import TableBoard, branch_facts, move_facts, press_on_table
 from game.boards.table_diagram import DiagramBoard, diagram_bounds
 from game.boards.table_grid import GridBoard, never_entered
 from game.dialogs.cost import edge_name
@@ -201,13 +202,15 @@ def draw_hover(ui: Ui, window: WindowState) -> None:
     if spot.state is not None:
         title = f"{_NOUNS[world.noun]} {world.name(spot.state)}"
         kind = _kind(world, spot.state) if board.is_shown(spot.state) else ""
-        ui.card(f"{title} · {kind}" if kind else title, facts)
+        if isinstance(world, Table) and not board.blind:
+            facts = [*move_facts(world, spot.state), *facts]
+        ui.card(f"{title} · {kind}" if kind else title, [*place_facts(board, spot.state), *facts])
     elif isinstance(world, Table) and spot.action is not None and not board.blind:
         title = f"{world.action_name(spot.action)}, in {world.name(world.origin[spot.action])}"
         ui.card(title, [*branch_facts(world, spot.action), *facts])
     elif isinstance(world, Graph) and spot.action is not None and not board.blind:
         edge = int(world.edge_of[spot.action])
-        ui.card(edge_name(world, edge), [("cost", f"{world.costs[edge]:.6g}"), *facts])
+        ui.card(edge_name(world, edge), [*edge_facts(world, edge), *facts])
 
 
 def _kind(world: World, state: int) -> str:

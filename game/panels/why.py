@@ -8,7 +8,8 @@ from pygame import Rect
 from engine import Outcome, Table
 from engine.doors.insight import Choice, Explanation, Step, Verdict
 from engine.doors.window import number
-from game.boards.table import chance_text
+from game.boards.layers import percent, signed
+from game.boards.table import short_name
 from game.state.frame import LaneView
 from game.state.window_state import WindowState
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut
@@ -33,24 +34,24 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
         text = "Too quick to follow. Pause with Space to see the last move."
         ui.paragraph(text, column, SMALL, theme.muted)
         return
-    if step is None or explanation is None:
+    if explanation is None:
         text = "It has not just moved. Take a step to see its reasons."
         ui.paragraph(text, column, SMALL, theme.muted)
         return
     row = ui.take(column, "top", 24)
-    if not lane.is_human:
+    if step and not lane.is_human:
         word, tint = ("explored", theme.bad) if explanation.explored else ("exploited", theme.good)
         tag = ui.inset(ui.take(row, "right", 72), 0, 2)
         ui.box(tag, mix(theme.panel, tint, 0.15), 10)
         ui.text(word, tag, LABEL, tint, "centre")
-    ui.text(_summary(lane, step), row, STRONG)
-    if lane.verdict:
+    ui.text(_summary(lane, step) if step else "It thought, and did not move", row, STRONG)
+    if step and lane.verdict:
         _draw_verdict(ui, lane, column, step, lane.verdict)
     top = column.y
     ui.paragraph(explanation.reason, column, BODY)
     column.y = max(column.y, top + 2 * ui.face(BODY).line) + ui.px(4)  # so that the table stays put
 
-    _draw_choices(ui, lane, column, step, explanation)
+    _draw_choices(ui, lane, column, step.action if step else None, explanation)
     ui.take(column, "top", 6)
     for line in explanation.update:
         ui.paragraph(line, column, SMALL)
@@ -58,11 +59,11 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
 
 def _summary(lane: LaneView, step: Step) -> str:
     world = lane.stepped_in
-    result = world.name(step.next_state).partition(": ")[0]
+    result = short_name(world, step.next_state)
     if step.next_state == step.state:
         result = "stays" if isinstance(world, Table) else "bump"
     ending = "" if step.outcome == Outcome.ONGOING else f" ({step.outcome.name.casefold()})"
-    return f"{world.name(step.state).partition(': ')[0]} → {result}{ending}"
+    return f"{short_name(world, step.state)} → {result}{ending}"
 
 
 def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Verdict) -> None:
@@ -71,11 +72,11 @@ def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Ver
     lines: list[tuple[str, str, Colour]] = [
         ("Good move", "none is better", theme.good)
         if regret == 0
-        else ("Bad move", f"regret {number(regret, 2)}", theme.bad)
+        else ("Bad move", f"regret {number(regret)}", theme.bad)
     ]
     if lane.stepped_in.has_chance:
-        odds = f"a {chance_text(verdict.chance)} {'slip' if lane.shows_slip else 'chance'}"
-        details = ["+" * (verdict.luck > 0) + number(verdict.luck, 2)] * bool(verdict.luck)
+        odds = f"a {percent(verdict.chance)} {'slip' if lane.shows_slip else 'chance'}"
+        details = [signed(verdict.luck)] * bool(verdict.luck)
         details += [odds] * (verdict.chance < 1 - 1e-9)
         word, tint = ("Good luck", theme.good) if verdict.luck > 0 else ("Bad luck", theme.bad)
         word, tint = (word, tint) if verdict.luck else ("No luck", theme.muted)
@@ -89,7 +90,7 @@ def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Ver
 
 
 def _draw_choices(
-    ui: Ui, lane: LaneView, column: Rect, step: Step, explanation: Explanation
+    ui: Ui, lane: LaneView, column: Rect, taken: int | None, explanation: Explanation
 ) -> None:
     """The agent's chance and value for each move, and the regret that only the lab knows."""
     regrets, theme = lane.verdict.regrets if lane.verdict else {}, ui.theme
@@ -98,10 +99,14 @@ def _draw_choices(
     choices |= {choice.action: choice for choice in explanation.choices}
     ranked = sorted(
         choices.values(),
-        key=lambda c: (c.action != step.action, regrets.get(c.action) != 0, -c.chance),
+        key=lambda c: (c.action != taken, regrets.get(c.action) != 0, -c.chance),
     )
     value_name = explanation.value_name if explanation.choices else ""
-    titles = "chance" * bool(explanation.choices), value_name, "regret" * bool(regrets)
+    titles = (
+        "chance" * any(c.chance >= 0 for c in explanation.choices),
+        value_name,
+        "regret" * bool(regrets),
+    )
     widths = [
         max(ui.width(title, SMALL) + ui.px(8), ui.px(least)) if title else 0
         for title, least in zip(titles, (48, 58, 54), strict=True)
@@ -116,14 +121,14 @@ def _draw_choices(
     if ranked:
         write(ui.take(column, "top", 18), "move", titles, SMALL, theme.muted)
     for action, chance, value in sorted(ranked[:_MOST_CHOICES]):
-        row, is_taken = ui.take(column, "top", 20), action == step.action
+        row, is_taken = ui.take(column, "top", 20), action == taken
         if chance > 0:  # a bar behind the move and its chance
             bar = ui.inset(row, 0, 1)
             bar.width = max(round((bar.width - sum(widths[1:]) + ui.px(4)) * min(chance, 1)), 2)
             tint = mix(theme.panel, theme.lane(lane.index), 0.25) if is_taken else theme.control
             ui.box(bar, tint, 3)
         numbers = value, regrets.get(action, math.nan)
-        cells = chance_text(chance), *("" if math.isnan(x) else number(x) for x in numbers)
+        cells = percent(chance), *("" if math.isnan(x) else number(x) for x in numbers)
         ink = theme.ink if is_taken else theme.muted
         write(row, lane.stepped_in.action_name(action), cells, Style(12, is_taken), ink)
     if len(ranked) > _MOST_CHOICES:
