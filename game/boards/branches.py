@@ -12,7 +12,7 @@ from engine.compiled import FloatGrid
 _SHARES = np.linspace(0, 1, 25)[:, None]
 _CUBIC = np.hstack([math.comb(3, n) * _SHARES**n * (1 - _SHARES) ** (3 - n) for n in range(4)])
 # As shares of the spacing of states.
-_LOOP, _FORK, _CLEARANCE = 0.55, 0.62, 0.25
+_LOOP, _CLEARANCE = 0.55, 0.25
 
 
 class Branch(NamedTuple):
@@ -68,7 +68,8 @@ class _Pen:
     def __init__(self, positions: FloatGrid, state: int, spacing: float, goals: int) -> None:
         self._positions, self._state, self._spacing = positions, state, spacing
         self._here = positions[state]
-        self._aside = 0.62 if goals <= 3 else 0.3  # the angle at which a stem leaves, to fork
+        # The angle at which a stem leaves, and how far it goes before it forks.
+        self._aside, self._fork_at = (0.62, 0.62) if goals <= 3 else (0.3, 0.52)
 
     def move(
         self, branches: tuple[Branch, ...], goal: int, rank: int
@@ -77,7 +78,7 @@ class _Pen:
         if len(branches) == 1:
             return self._round_others(self._here, goal, 0.12 + 0.2 * rank), []
         way = _unit(self._positions[goal] - self._here)
-        dot = self._here + _turned(way, self._aside + 0.5 * rank) * _FORK * self._spacing
+        dot = self._here + _turned(way, self._aside + 0.5 * rank) * self._fork_at * self._spacing
         return _bowed(self._here, dot, 0), self._fork(dot, branches, goal)
 
     def loop(

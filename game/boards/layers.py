@@ -67,7 +67,7 @@ def signed(value: float) -> str:
 
 
 def percent(chance: float) -> str:
-    return f"{number(100 * chance, 2 if chance >= 0.1 else 3)}%"
+    return f"{number(100 * chance, 2)}%"
 
 
 def place_facts(board: Board[Any], state: int) -> list[tuple[str, str]]:

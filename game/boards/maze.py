@@ -223,11 +223,12 @@ class MazeBoard(Board[Maze]):
         weights = arrows.weights.reshape(-1, self.world.moves)[self.cells]
         cells, moves = np.nonzero((weights >= 0.04) & (self._fills != SEEN_WALL)[:, None])
         levels = np.rint(np.sqrt(np.minimum(weights[cells, moves], 1)) * 4).astype(int)
-        if best:  # small enough to lie inside those
+        inks = _hides_ink(self.theme)[self._fills[cells]]
+        if best:  # small enough to lie inside those, and in an ink that shows there
             is_best = best.weights[self.cells[cells] * self.world.moves + moves] > 0
             levels[is_best] = levels[is_best].clip(max=2)
+            inks[is_best] = self.theme.ink_on(self.theme.target) != self.theme.ink
         sizes = tuple(round(self.size * (0.64 - reach) * (level + 1) / 5) for level in range(5))
-        inks = _hides_ink(self.theme)[self._fills[cells]]
         images = _arrows(sizes, self.theme)[inks, moves, levels]
         centres = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)
         corners = np.floor(centres - (np.array(sizes)[levels, None] - 1) / 2).tolist()

@@ -24,7 +24,8 @@ def draw_slip(board: Board[Any]) -> None:
     width = min(max(board.size * 0.05, 1.5), ui.px(4))
     way, world = np.subtract(aim, start), board.lane.stepped_in
     is_blocked = world.dynamics.aim[step.action] == step.state and not board.blind
-    dashes = start + _DASHES * way * (0.44 if is_blocked else 0.75)
+    near = 0.34 if step.next_state == step.state else 0  # clear of the agent
+    dashes = start + (near + _DASHES * ((0.44 if is_blocked else 0.75) - near)) * way
     strokes = [(dashes[::2], dashes[1::2], ui.theme.ink)]
     if step.next_state != step.state:
         rim = unit((end - start)[None]) * board.size * 0.46

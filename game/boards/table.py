@@ -67,6 +67,7 @@ class TableBoard(Board[Table]):
                 is_inside = best and best.weights[action]
                 head = round(size * (min(share, 0.46) if is_inside else share))
                 ink = self.ink_on(0 if fills is None else fills[self.world.origin[action]])
+                ink = self.theme.ink_on(self.theme.target) if is_inside else ink
                 turn = math.degrees(math.atan2(down, across))
                 self.ui.stamp(pointer(head, ink, turn), tip.tolist())
 

@@ -212,7 +212,7 @@ class DiagramBoard(TableBoard):
             tips, _ = self.anchors(np.array([move.actions[0] for move in self._moves], int))
             covered += [Rect(x - size / 6, y - size / 6, size / 3, size / 3) for x, y in tips]
         room, outside = LabelRoom(self.rect, covered, ui.px(1)), {}
-        face = Face(round(min(max(self._spacing * 0.085, ui.px(10)), ui.px(14))))
+        face = Face(round(min(max(self._spacing * 0.085, ui.px(10)), ui.px(13))))
         for state in states:
             name = short_name(self.world, state)
             fitting = min(size * 0.42, 10 * size * 0.8 / max(ui.width(name, Face(10, True)), 1))
@@ -233,26 +233,39 @@ class DiagramBoard(TableBoard):
                 self._beside(state, self.value_text(state), bold, room)
 
     def _label_moves(self, face: Face, room: LabelRoom) -> None:
-        for move in self._moves:
-            name = self._name_of(move)
+        """The chance of getting somewhere comes first: that of staying is the rest."""
+        forks = [
+            (branch.successor == self.world.origin[move.actions[0]], move, branch, curve)
+            for move in (() if self.blind else self._moves)
+            for branch, curve in zip(move.branches, move.curves, strict=False)
+        ]
+
+        def label_branches(staying: bool) -> None:
+            for stays, move, branch, curve in forks:
+                if stays == staying:
+                    text = f"{percent(branch.chance)}  {reward_text(branch)}".strip()
+                    places = [*curve[_ALONG].tolist(), *self._around(curve[_ALONG[0]], text, face)]
+                    self._label(text, face, places, room, move.actions[0])
+
+        label_branches(staying=False)
+        for move in sorted(self._moves, key=lambda move: not move.curves):
             paid = "" if move.curves or self.blind else reward_text(move.branches[0])
-            places = move.stem[_ALONG].tolist()
-            if move.curves:  # beside the dot
-                (x, y), up = move.stem[-1].tolist(), face.line
-                across = self.ui.width(name, face) / 2 + up
-                up *= 1 if y >= move.stem[0, 1] else -1
-                places = [[x, y + up], [x + across, y], [x - across, y], [x, y - up], *places]
-            elif (
-                move.branches[0].successor == self.world.origin[move.actions[0]]
-            ):  # beyond the loop
-                (x, y), up = move.stem[_ALONG[0]].tolist(), self.size * 0.75
-                places += [[x, y - up], [x, y + up]]
-            text = fitted(name, face, self.ui.px(130)) + f"  {paid}" * bool(paid)
+            text = f"{fitted(self._name_of(move), face, self.ui.px(130))}  {paid}".strip()
+            along = move.stem[_ALONG].tolist()
+            around = self._around(
+                move.stem[-1 if move.curves else _ALONG[0]], text, face, move.stem[0]
+            )
+            places = around + along if move.curves else along + around
             self._label(text, face, places, room, move.actions[0], self.theme.edge)
-        for move in self._moves if not self.blind else ():
-            for branch, curve in zip(move.branches, move.curves, strict=False):
-                text = f"{percent(branch.chance)}  {reward_text(branch)}".strip()
-                self._label(text, face, curve[_ALONG].tolist(), room, move.actions[0])
+        label_branches(staying=True)
+
+    def _around(
+        self, point: FloatGrid, text: str, face: Face, away_from: FloatGrid | None = None
+    ) -> list[list[float]]:
+        """Places for a label beside a point."""
+        (x, y), across = point.tolist(), (self.ui.width(text, face) + face.line) / 2 + self.ui.px(4)
+        down = face.line * (-1 if away_from is not None and y < away_from[1] else 1)
+        return [[x, y + down], [x + across, y], [x - across, y], [x, y - down]]
 
     def _name_of(self, move: Move) -> str:
         state, count = self.world.origin[move.actions[0]], len(move.actions)

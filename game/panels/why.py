@@ -80,7 +80,7 @@ def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Ver
         details += [odds] * (verdict.chance < 1 - 1e-9)
         word, tint = ("Good luck", theme.good) if verdict.luck > 0 else ("Bad luck", theme.bad)
         word, tint = (word, tint) if verdict.luck else ("No luck", theme.muted)
-        lines.append((word, ", on ".join(details) if verdict.luck else "either way", tint))
+        lines.append((word, ", on ".join(details) if verdict.luck else "good or bad", tint))
     for (word, detail, tint), tip in zip(lines, _TIPS, strict=False):
         row = ui.take(column, "top", 19)
         ui.zone(f"verdict {word}", row.copy(), tip=tip)

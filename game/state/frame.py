@@ -197,6 +197,7 @@ def _view(
     twins = [each.run.spec.settings for each in race.lanes if each.run.spec.kind is run.spec.kind]
     telling = {name: to for name, to in own.items() if any(twin[name] != to for twin in twins)}
     unusual = {n: to for n, to in own.items() if to != declared[n].default or declared[n].by_state}
+    unusual = {name: to for name, to in unusual.items() if name not in run.spec.auto}
     meeting_edit = (run.finished + 1,) if run.walk.edits != lane.history.edits else ()
     return LaneView(
         index=index,
