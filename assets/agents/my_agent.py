@@ -1,7 +1,7 @@
 """An agent to copy and change. Race it with: wanderlab run maze:1-20 --agent my_agent.py"""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from engine import parameter
 
@@ -10,24 +10,45 @@ class MyAgent:
     """Q-learning on costs: it takes the move that it expects to be cheapest."""
 
     # Each of these is a slider in the window, and a setting: my_agent.py:epsilon=0.2
-    alpha = parameter(0.9, 0, 1, "Learning rate")
-    epsilon = parameter(0.02, 0, 1, "Chance of a random move")
+    alpha = parameter(0.02, 0, 1, "The least learning rate")
+    epsilon = parameter(0.1, 0, 1, "Chance of a random move")
 
     def __init__(self) -> None:
-        # to_go[state][action] is the cost that it expects. Starting at 0 draws it to new moves.
+        # to_go[state][action] is the cost that it expects. A reward is a negative cost.
         self.to_go: dict[int, dict[int, float]] = defaultdict(dict)
+        self.tries: Counter[tuple[int, int]] = Counter()
+        self.start: int | None = None
 
     def act(self, state: int, actions: list[int]) -> int:
         """Return one of `actions`. This is the only method that an agent must have."""
         self.to_go[state] = {action: self.to_go[state].get(action, 0) for action in actions}
-        if random.random() < self.epsilon:  # the lab seeds `random` and `numpy.random` for you
-            return random.choice(actions)
-        return self.greedy(state, actions)
+        random.shuffle(actions)  # to break ties; the lab seeds `random` and `numpy.random` for you
+        return actions[0] if random.random() < self.epsilon else self.greedy(state, actions)
 
-    def learn(self, state: int, action: int, cost: float, next_state: int, outcome: str) -> None:
+    def learn(
+        self,
+        state: int,
+        action: int,
+        cost: float,
+        next_state: int,
+        outcome: str,
+        *,  # the rest are optional: it is given those that it names
+        discount: float,
+        loses_trip: bool,
+    ) -> None:
         """Called after each move. `outcome` is "target", "trap", or "" if the episode goes on."""
-        ahead = {"target": 0, "trap": 1000 * cost}.get(outcome, self.value(next_state))
-        self.to_go[state][action] += self.alpha * (cost + ahead - self.to_go[state][action])
+        if self.start is None:
+            self.start = state
+        ahead = 0 if outcome else self.value(next_state)  # `cost` holds what an ending is worth
+        if loses_trip:  # but this trap has no stated worth: the trip must be made again
+            ahead = self.value(self.start)
+        self.tries[state, action] += 1
+        rate = max(self.alpha, 30 / (29 + self.tries[state, action]))  # so that luck averages out
+        self.to_go[state][action] += rate * (cost + discount * ahead - self.to_go[state][action])
+
+    def end(self, outcome: str) -> None:
+        """Called after each episode."""
+        self.start = None
 
     def greedy(self, state: int, actions: list[int]) -> int:
         """The move without exploring. It gives the Policy overlay and the greedy_cost column."""

@@ -6,6 +6,11 @@ from engine.mdp.chance import ChanceDynamics
 from engine.mdp.dynamics import ONGOING
 
 
+def can_earn(world: ChanceDynamics) -> bool:
+    """Whether some move is expected to pay. If none is, nothing beats a free loop."""
+    return bool((world.cost[world.present] < 0).any())
+
+
 def has_free_loop(world: ChanceDynamics) -> bool:
     """Whether, undiscounted, some moves that cost nothing lead only to more of them."""
     if world.discount < 1:

@@ -19,6 +19,9 @@ class ModelLearner(QLearning):
     unsure = UNSURE
 
     planning: int = parameter(50, 0, 1000, "Planning updates after each move", logarithmic=True)
+    memory: int = parameter(
+        1000, 1, 1_000_000, "Under chance: how many tries of a move it counts", logarithmic=True
+    )
 
     model: Model
     counts: CountModel
@@ -32,6 +35,7 @@ class ModelLearner(QLearning):
         super().restate(world)
         if not world.is_sure:
             self.counts.make_room(world)
+            self.counts.memory = float(self.memory)
 
     def forget_model(self) -> None:
         self.model.successor.fill(NONE)

@@ -7,7 +7,6 @@ import numpy as np
 from engine.agents.insight import Heat, overlay
 from engine.agents.parameters import parameter
 from engine.agents.tabular.dyna_q import DynaQ
-from engine.agents.tabular.learner import UNSURE
 from engine.compiled import Counts, inline, per_action
 from engine.mdp.dynamics import ONGOING
 
@@ -16,8 +15,6 @@ class DynaQPlus(DynaQ, alpha=0.7, optimism=0, selection="ucb", epsilon=0, planni
     name = "dyna-q+"
     title = "Dyna-Q+"
     summary = "Dyna-Q with a bonus for moves long untried, so it goes back to check."
-
-    unsure = UNSURE | {"selection": "epsilon-greedy"}
 
     kappa: float = parameter(
         0.001, 0, 1, "κ: a move untried for τ steps earns κ √τ in plans", logarithmic=True

@@ -10,14 +10,21 @@ from engine.agents.tabular.rewards import Rewards
 from engine.agents.tabular.selection import Selection
 from engine.agents.tabular.step_size import StepSize
 from engine.compiled import inline
-from engine.mdp.free_loops import has_free_loop
+from engine.mdp.free_loops import can_earn, has_free_loop
 from engine.worlds.world import World
 
 # The defaults that suit most rules in these worlds.
 TUNED: dict[str, Setting] = {"alpha": 1, "gamma": 1, "reward": "cost", "epsilon": 0.01}
 # And where the world is not sure.
-UNSURE: dict[str, Setting] = {"reward": "cost", "step_size": "h/n", "epsilon": 0.2, "optimism": 0.0}
-UNSURE_ON_POLICY: dict[str, Setting] = {**UNSURE, "selection": "epsilon-greedy", "decay": 0.001}
+UNSURE: dict[str, Setting] = {
+    "step_size": "h/n",
+    "reward": "cost",
+    "optimism": 0.0,
+    "selection": "epsilon-greedy",
+    "epsilon": 0.3,
+}
+UNSURE_ON_POLICY: dict[str, Setting] = {**UNSURE, "epsilon": 0.4, "decay": 0.001}
+COSTS_EPSILON = 0.05  # where there are only costs, a first Q of 0 does most of the exploring
 # Undiscounted, a free loop is worth as much as the way out of it, and keeps any error for ever.
 FREE_LOOP_GAMMA = 0.999
 
@@ -50,11 +57,12 @@ class Learner(Selection, Rewards, StepSize):  # parameters are listed from the l
         own = dict(cls.unsure)
         if world.states_rewards:
             own["reward"] = "cost"
-        if not world.has_chance:
-            own.pop("step_size", None)
+        elif "epsilon" in own:
+            own["epsilon"] = COSTS_EPSILON
         if given.get("reward", own.get("reward")) == "cost":
-            is_free = world.states_rewards and has_free_loop(world.chance_dynamics)
-            own["gamma"] = FREE_LOOP_GAMMA if is_free else world.rules.discount
+            dynamics = world.chance_dynamics
+            can_dawdle = can_earn(dynamics) and has_free_loop(dynamics)
+            own["gamma"] = FREE_LOOP_GAMMA if can_dawdle else world.rules.discount
         return own
 
     @inline

@@ -8,7 +8,7 @@ from engine.compiled import NONE, Counts, Flags, Floats, Growth, Ints, inline, p
 from engine.mdp.dynamics import TIMEOUT
 
 
-class MonteCarlo(Learner, alpha=0.1, selection="ucb", epsilon=0.2, decay=0.001):
+class MonteCarlo(Learner, alpha=0.1, horizon=10, selection="ucb", epsilon=0.2, decay=0.001):
     """It keeps an episode as stretches from one first visit to the next, so any length fits."""
 
     name = "monte-carlo"

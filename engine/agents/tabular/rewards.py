@@ -9,6 +9,7 @@ from engine.agents.parameters import choice, parameter
 from engine.agents.tabular.table import QTable
 from engine.compiled import Floats, Ints, inline
 from engine.mdp.dynamics import ONGOING, TARGET, TRAP, frozen
+from engine.mdp.free_loops import can_earn, has_free_loop
 from engine.worlds.world import World
 
 REWARDS = ("goal", "cost")
@@ -34,6 +35,7 @@ class Rewards(QTable):
     optimism: float = parameter(0.0, 0, 100, "The Q that a move starts with", logarithmic=True)
 
     dearest: float = 1.0  # of the moves that it has been charged for
+    free_move: float = 0.0  # its charge for a cost of 0, where the world is not sure
     starts: Ints = frozen(np.empty(0, np.int32))  # which give a lost trip its worth
     start_chance: Floats = frozen(np.empty(0))
 
@@ -44,8 +46,10 @@ class Rewards(QTable):
             self.q *= scale
             self.max_q *= scale
         if not world.is_sure:
-            self.starts = world.chance_dynamics.starts
-            self.start_chance = world.chance_dynamics.start_chance
+            dynamics = world.chance_dynamics
+            self.starts, self.start_chance = dynamics.starts, dynamics.start_chance
+            would_circle = not can_earn(dynamics) and has_free_loop(dynamics)
+            self.free_move = FREE_MOVE * self.cost_unit if would_circle else 0.0
 
     @inline
     def reward_unit(self) -> float:
@@ -68,8 +72,8 @@ class Rewards(QTable):
             return self._for_a_goal(
                 self.cost_unit if self.objective.states_rewards else cost, outcome
             )
-        if cost == 0 and not self.objective.states_rewards:
-            cost = FREE_MOVE * self.cost_unit
+        if cost == 0:
+            cost = self.free_move
         if outcome == ONGOING:
             return 0.0 - cost, self.gamma
         return self.gamma * (self._start_value() if math.isnan(worth) else worth) - cost, 0.0

@@ -16,7 +16,7 @@ class StepSize(Agent):
         0.01, 0, 1, "Learning rate", logarithmic=True, only_if=("step_size", "constant")
     )
     horizon: int = parameter(
-        10,
+        30,
         1,
         1000,
         "h: about how many updates stay large",

@@ -1,6 +1,7 @@
 """A user's own agent: a plain class in a Python file, as docs/writing-an-agent.md describes it."""
 
 import copy
+import functools
 import inspect
 import numbers
 import reprlib
@@ -18,6 +19,7 @@ from engine.agents.user.guest import MODULE, Guest, GuestError
 from engine.compiled import NONE, Flags, P, R, per_state, streamed
 from engine.disk import read_bytes
 from engine.errors import InputError, located
+from engine.mdp.dynamics import TRAP
 from engine.worlds.world import World
 
 _OUTCOMES = ("", "target", "trap", "timeout")
@@ -28,6 +30,7 @@ class UserAgent(Agent):
 
     compiled = False
     _code: ClassVar[CodeType]
+    _asks_for: ClassVar[list[str]]  # the arguments that their `learn` must be given by name
 
     _acted_in: Flags = per_state(False)
 
@@ -62,7 +65,12 @@ class UserAgent(Agent):
 
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
         own = int(action - self.first[state])
-        self._ask("learn", state, own, float(cost), next_state, _OUTCOMES[outcome])
+        facts = {
+            "discount": self.objective.discount,
+            "loses_trip": outcome == TRAP and self.objective.loses_trip,
+        }
+        asked = {name: facts[name] for name in self._asks_for if name in facts}
+        self._ask("learn", state, own, float(cost), next_state, _OUTCOMES[outcome], **asked)
 
     def end(self, state: int, outcome: int) -> None:
         self._ask("end", _OUTCOMES[outcome])
@@ -73,12 +81,15 @@ class UserAgent(Agent):
     def _offers(self, method: str) -> bool:
         return callable(getattr(type(self._guest.instance), method, None))
 
-    def _ask(self, method: str, *args: object) -> Any:
+    def _ask(self, method: str, *args: object, **named: object) -> Any:
         """Their answer; None if they have no such method, or once they have failed."""
         if self.fault or not self._offers(method):
             return None
         try:
-            return self._guest.call(getattr(self._guest.instance, method), *args)
+            theirs = getattr(self._guest.instance, method)
+            if named:
+                theirs = functools.partial(theirs, **named)
+            return self._guest.call(theirs, *args)
         except GuestError as error:
             self.fault = str(error)
             return None
@@ -178,6 +189,7 @@ def read_agent(file: Path) -> type[UserAgent]:
         "title": title if isinstance(title, str) else file.stem,
         "summary": (inspect.getdoc(theirs) or f"The agent in {file.name}.").splitlines()[0],
         "_code": code,
+        "_asks_for": _required_by_name(getattr(theirs, "learn", None)),
     }
     return type(theirs.__name__, (UserAgent,), {**parameters, **members, "__module__": __name__})
 
@@ -194,6 +206,11 @@ def _agent_class(guest: Guest) -> Any:
     if issubclass(found[0], Agent):
         raise guest.blame(None, f"{found[0].__name__} must be a plain class, not a built-in agent")
     return found[0]
+
+
+def _required_by_name(method: object) -> list[str]:
+    declared = inspect.signature(method).parameters.values() if inspect.isfunction(method) else ()
+    return [p.name for p in declared if p.kind is p.KEYWORD_ONLY and p.default is p.empty]
 
 
 def _checked(parameters: dict[str, Parameter]) -> dict[str, Parameter]:

@@ -101,7 +101,7 @@ class Guest:
         """Name the last line of the file that `error` came through, or else that of `function`."""
         frames = traceback.walk_tb(error.__traceback__ if error else None)
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(self.file)]
-        code = getattr(function, "__code__", None)
+        code = getattr(getattr(function, "func", function), "__code__", None)  # of a partial too
         if not lines and code and code.co_filename == str(self.file):
             lines = [code.co_firstlineno]
         place = f"{self.file.name}, line {lines[-1]}" if lines else self.file.name

@@ -145,7 +145,7 @@ def test_a_saved_scenario_comes_back_the_same(name, tmp_path):
 
 def test_a_saved_file_holds_every_parameter():
     assert (
-        "alpha=0.01,horizon=10,gamma=auto"
+        "alpha=0.01,horizon=30,gamma=auto"
         in tomllib.loads(write_scenario(SCENARIOS["maze"]))["agents"][1]
     )
 
