@@ -91,7 +91,7 @@ def test_dying_stalling_and_giving_up_rank_below_an_ordinary_learner(family, tmp
 
 def test_the_example_agent_with_no_fear_of_traps_wastes_least_and_does_not_lead(tmp_path):
     example = (ASSETS / "agents" / "my_agent.py").read_text("utf-8")
-    (file := tmp_path / "fearless.py").write_text(example.replace("1000 * cost", "0"))
+    (file := tmp_path / "fearless.py").write_text(example.replace("self.value(self.start)", "0"))
     worlds = [LEAGUE_FAMILIES["still"].scenario(number) for number in (1, 2, 3)]
     scores = {agent: [score(agent, world) for world in worlds] for agent in (str(file), "q")}
     league_report.report(league_of("still", scores)).write(tmp_path)
