@@ -89,7 +89,8 @@ class Agent(Memory):
         super().__init__(world.states, world.actions)
         self.rng = Rng(streamed(seed, world.stream))
         self.cost_unit, self.objective = world.cost_unit, Objective()
-        self.objective.read(world)
+        if not world.is_sure:
+            self.objective.read(world)
         vars(self).update(stored_settings(cast(type, type(self)), *settings.items()))
         self.prepare(world.noun)
         if Told.EVENNESS in self.told:

@@ -26,10 +26,11 @@ from engine.simulation.loop import EPISODE, Episodes, Walk, take_steps
 from engine.simulation.timing import additions, completed, due_at
 from engine.stride import Stride
 from engine.worlds.edit import Edit, Place
-from engine.worlds.world import World, checked_world, solvable
+from engine.worlds.world import World, checked_world
 
 _FIRST_STRIDE, _CALL_SECONDS = 1 << 15, 0.05  # compiled code is deaf to Ctrl-C
 _STRETCH = 100  # the steps that count as an episode, where there is no ending
+_NO_CHANCE = Rng(0)  # a sure world draws nothing, so its runs need none of their own
 _EPISODES_A_CALL = 1 << 14
 
 
@@ -61,7 +62,7 @@ class Run:
         self._applied: list[Change] = []
         self.met: dict[int, int] = {}  # the clock at which each episode's changes were made
         self._instructions: tuple[Change, ...] = ()  # the settings and moves before the first step
-        self._stride = Stride(_CALL_SECONDS, _FIRST_STRIDE)
+        self._stride = _FIRST_STRIDE
         self._reset()
         self.schedule(changes)
 
@@ -116,12 +117,17 @@ class Run:
         """Replace the changes that are still to come."""
         self._by_episode: list[Change] = []  # the next one last
         self._by_step: list[Change] = []
-        changes = sorted(changes, key=due_at)
-        self._additions = additions(changes)
-        if changes:
+        self._additions: list[Change] = []
+        if changes := sorted(changes, key=due_at) if changes else ():
+            self._additions = additions(changes)
             for change in reversed(changes):
                 (self._by_step if change.episode is None else self._by_episode).append(change)
             self._apply_due()
+
+    def check(self) -> None:
+        """Raise if the agent has failed, or the world has no best policy."""
+        if fault := self.agent.fault or (not self.world.is_sure and self.world.flaw):
+            raise InputError(fault)
 
     def outdated(self) -> Marks:
         """What the agent last experienced, or was told, that is no longer true."""
@@ -139,7 +145,8 @@ class Run:
             room = min(last - walk.finished, last_clock - walk.clock, _EPISODES_A_CALL)
             log = np.empty(room, EPISODE)
             logged = self._take_steps(log, last_clock)
-            self._complete(log[:logged])
+            if walk.timed_out or not self.world.is_sure:
+                self._complete(log[:logged])
             if walk.waiting and last_clock < FOREVER:
                 walk.clock = last_clock
             try:
@@ -177,7 +184,7 @@ class Run:
         twin.last_seen = self.last_seen and self.last_seen.copy()
         twin._log, twin._by_step = self._log[:], self._by_step[:]
         twin._by_episode, twin._applied = self._by_episode[:], self._applied[:]
-        twin.met, twin._stride = self.met.copy(), copy.copy(self._stride)
+        twin.met = self.met.copy()
         return twin
 
     def _take_steps(self, log: Episodes, last_clock: int) -> int:
@@ -185,10 +192,12 @@ class Run:
         if self._walked_in is not self.world:
             self._carry_regret()
         loop = take_steps if agent.compiled else agent.hosted(inspect.unwrap(take_steps))
-        began, stride_end = perf_counter(), walk.clock + self._stride.size
+        began, stride_end = perf_counter(), walk.clock + self._stride
         logged: int = loop(agent, self.world.dynamics, walk, log, min(last_clock, stride_end))
         if walk.clock == stride_end:
-            self._stride.note(self._stride.size, perf_counter() - began)
+            stride = Stride(_CALL_SECONDS, self._stride)
+            stride.note(self._stride, perf_counter() - began)
+            self._stride = stride.size
         return logged
 
     def _complete(self, episodes: Episodes) -> None:
@@ -219,13 +228,11 @@ class Run:
 
     def _logged(self, batches: Iterable[Episodes]) -> Episodes:
         before = len(self._log)
-        solvable(self.world)
+        self.check()
         for episodes in batches:  # one by one, so that Ctrl-C keeps what was done
             if len(episodes):
                 self._log.append(episodes)
-        solvable(self.world)  # a timed change may have made it so
-        if self.agent.fault:
-            raise InputError(self.agent.fault)
+        self.check()
         return _joined(self._log[before:])
 
     def _reset(self) -> None:
@@ -234,8 +241,7 @@ class Run:
         self.walk = Walk(world.states, world.actions)
         self.walk.max_steps = self._max_steps
         self._walked_in = world
-        self.walk.rng = Rng(streamed(self.seed, world.stream), "world")
-        self.walk.start_draw = 0.0 if world.is_sure else self.walk.rng.uniform()
+        self.walk.rng, self._was_always_sure = _NO_CHANCE, True
         self._checkpoint = 1  # the episode after which the greedy policy is next evaluated
         self.last_seen: LastSeen | None = None
         for change in self._instructions:
@@ -305,14 +311,22 @@ class Run:
     def _take_in_world(self) -> None:
         optimum = self.world.optimum
         self.walk.optimum = optimum if math.isfinite(optimum) else math.nan
-        self.walk.is_endless = self.world.is_endless
-        self.agent.objective.read(self.world)
-        if not self.world.is_sure:
-            self.walk.regret_of = self.world.optimal.regret
+        if not (self.world.is_sure and self._was_always_sure):
+            self._take_in_rules()
         if self.last_seen:
             self.last_seen.note_mistold(self.agent, self.world)
         if Told.TRUTH in self.agent.told:
             self.agent.reveal(self.world)
+
+    def _take_in_rules(self) -> None:
+        walk, world = self.walk, self.world
+        if self._was_always_sure:
+            walk.rng, self._was_always_sure = Rng(streamed(self.seed, world.stream), "world"), False
+            walk.start_draw = walk.rng.uniform()
+        walk.is_endless = world.is_endless
+        self.agent.objective.read(world)
+        if not world.is_sure:
+            walk.regret_of = world.optimal.regret
 
     def _grow(self, old: World) -> None:
         # A node's new actions come after its old ones.
