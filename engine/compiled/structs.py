@@ -82,16 +82,27 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
 
 def _unbox(struct: Struct, instance: Any, c: Any) -> Any:
     pointer = cgutils.alloca_once(c.builder, _layout(c.context.data_model_manager, struct))
+    first_values = []
     for owner, name, kind, slot in _leaves(c, struct, instance, pointer):
         _transfer(c, _read, kind, owner, name, slot)
+        first_values.append(None if isinstance(kind, types.Array) else _bits(c.builder, slot))
 
     def write_back() -> None:
         with c.pyapi.err_push():
-            for owner, name, kind, slot in _leaves(c, struct, instance, pointer):
-                if not isinstance(kind, types.Array):
-                    _transfer(c, _write, kind, owner, name, slot)
+            leaves = _leaves(c, struct, instance, pointer)
+            for (owner, name, kind, slot), first in zip(leaves, first_values, strict=True):
+                if first is not None:  # most numbers stay as they were, and need no new object
+                    with c.builder.if_then(
+                        c.builder.icmp_unsigned("!=", _bits(c.builder, slot), first)
+                    ):
+                        _transfer(c, _write, kind, owner, name, slot)
 
     return extending.NativeValue(pointer, is_error=c.pyapi.c_api_error(), cleanup=write_back)
+
+
+def _bits(builder: Any, slot: Any) -> Any:
+    value = builder.load(slot)
+    return builder.bitcast(value, ir.IntType(64)) if value.type == ir.DoubleType() else value
 
 
 def _leaves(c: Any, struct: Struct, owner: Any, pointer: Any) -> Iterator[tuple[Any, ...]]:

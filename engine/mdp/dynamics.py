@@ -65,9 +65,10 @@ class Dynamics(Compiled):
 
 
 @kernel
+@inline
 def same_cost(one: Any, other: Any) -> Any:
     """Whether costs, or arrays of them, are equal but for rounding. NaN equals nothing."""
-    return (one == other) | (abs(one - other) <= _ROUNDING * np.minimum(abs(one), abs(other)))
+    return (one == other) | (abs(one - other) < _ROUNDING * abs(other))
 
 
 def frozen(array: Array) -> Array:

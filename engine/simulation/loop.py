@@ -39,8 +39,8 @@ EPISODE = np.dtype(
         ("edits", np.int64),  # of the world, so far
         ("return", np.float64),  # its rewards, and the stated worth of its ending
         ("regret", np.float64),  # the sum of V*(s) - Q*(s, a) over its moves
-        ("completed", np.int64),  # 0 if it timed out short of an ending, or lost the trip
-        ("state", np.int64),  # where it ended
+        ("completed", np.int32),  # 0 if it timed out short of an ending, or lost the trip
+        ("state", np.int32),  # where it ended
     ]
 )
 Episodes = NDArray[Any]  # of EPISODE
@@ -122,6 +122,7 @@ def take_steps(agent: Agent, world: AnyDynamics, walk: Walk, log: Episodes, last
 
 
 @kernel
+@inline
 def _take_bearings(agent: Agent, world: AnyDynamics, walk: Walk) -> None:
     """What comes before a step. Doing it twice is the same as doing it once."""
     if walk.steps == 0:
@@ -208,6 +209,7 @@ def greedy_cost(agent: Agent, world: AnyDynamics, route: list[int] | None) -> fl
 
 
 @kernel
+@inline
 def _log_episode(
     row: Any, agent: Agent, world: AnyDynamics, walk: Walk, outcome: int, greedy: float
 ) -> None:

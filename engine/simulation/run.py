@@ -342,7 +342,8 @@ class Run:
 
 def _joined(batches: list[Episodes]) -> Episodes:
     if len(batches) > 1:
-        return np.concatenate(batches, dtype=EPISODE)
+        # As bytes, since numpy would copy one field at a time.
+        return np.concatenate([batch.view(np.uint8) for batch in batches]).view(EPISODE)
     return batches[0] if batches else np.empty(0, EPISODE)
 
 
