@@ -311,6 +311,10 @@ class Run:
     def _take_in_world(self) -> None:
         optimum = self.world.optimum
         self.walk.optimum = optimum if math.isfinite(optimum) else math.nan
+        if self.spec.auto and not (self.world.is_sure and self.spec is self._first_spec):
+            self.spec = self.spec.suited(self.world)
+            for name in sorted(self.spec.auto):
+                self.agent.tune(name, self.spec.settings[name], None)
         if not (self.world.is_sure and self._was_always_sure):
             self._take_in_rules()
         if self.last_seen:
@@ -324,7 +328,7 @@ class Run:
             walk.rng, self._was_always_sure = Rng(streamed(self.seed, world.stream), "world"), False
             walk.start_draw = walk.rng.uniform()
         walk.is_endless = world.is_endless
-        self.agent.objective.read(world)
+        self.agent.restate(world)
         if not world.is_sure:
             walk.regret_of = world.optimal.regret
 
