@@ -54,9 +54,8 @@ def new_figure(
 
     figure = Figure(figsize=size, layout="constrained", facecolor="white")
     if title:
-        figure.suptitle(
-            textwrap.fill(title, int(7.6 * size[0])), fontsize=15, fontweight="bold", color=INK
-        )
+        wrapped = textwrap.fill(title, int(7.6 * size[0]))
+        figure.suptitle(wrapped, fontsize=15, fontweight="bold", color=INK)
     panels = list(figure.subplots(rows, columns, squeeze=False, **how).flat)
     for axes in panels:
         axes.set_prop_cycle(color=COLOURS)
@@ -113,10 +112,8 @@ def chart(
     from matplotlib.ticker import MaxNLocator
 
     fails = any(curve.failed is not None and np.any(curve.failed) for curve in curves)
-    heights = (4, 1) if fails else (1,)
-    figure, panels = new_figure(
-        title, len(heights), 1, (9, 5 + fails), sharex=True, height_ratios=heights
-    )
+    heights, size = (4, 1) if fails else (1,), (9, 5 + fails)
+    figure, panels = new_figure(title, 1 + fails, 1, size, sharex=True, height_ratios=heights)
     axes = panels[0]
     for curve in curves:
         draw_curve(axes, curve)
