@@ -16,7 +16,7 @@ def main() -> None:
     for library in "OMP", "OPENBLAS", "MKL", "NUMBA":  # before numpy is imported
         os.environ[f"{library}_NUM_THREADS"] = "1"
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    print("| job | Wanderlab | beside | theirs | ratio | target |")
+    print("| job | Wanderlab | compared with | theirs | ratio | goal |")
     print("| --- | ---: | --- | ---: | ---: | --- |")
     for section in sections:
         for row in importlib.import_module(f"benchmarks.{section}").rows():

@@ -28,7 +28,7 @@ def rows() -> Iterator[Row]:
 
 
 def _grown(job: str, usual: float, tenfold: float) -> Row:
-    return Row(job, 1e3 * tenfold, "ms", "10 × a tenth of it", 1e4 * usual)
+    return Row(job, 1e3 * tenfold, "ms", "ten jobs of a tenth the size", 1e4 * usual)
 
 
 def _agent(name: str) -> Row:
@@ -41,7 +41,7 @@ def _agent(name: str) -> Row:
         took = seconds(lambda: [Run(world, name).step(_STEPS) for world in worlds], 1)
         return 1e9 * took / (_STEPS * len(worlds))
 
-    return Row(f"a step of `{name}`, 51×51", pace("51"), "ns", "16×16", pace("16"))
+    return Row(f"a step of `{name}`, 51×51", pace("51"), "ns", "a step in 16×16", pace("16"))
 
 
 def _files(folder: Path) -> Iterator[Row]:
@@ -54,7 +54,7 @@ def _files(folder: Path) -> Iterator[Row]:
             written.append(seconds(lambda w=world, f=file: export_world(w, f), 1))
             read.append(seconds(lambda f=file: load_world(f), 1))
         yield _grown(f"export `{name.format(size)}` as {suffix}", *written)
-        yield _grown("and read it", *read)
+        yield _grown(f"read `{name.format(size)}` from {suffix}", *read)
     times = (seconds(lambda n=n: [*Batch("graph", "entropy", n)], 1) for n in (10**5, 10**6))
     yield _grown("a million episodes in Python", *times)
 
@@ -104,7 +104,7 @@ def _window(folder: Path) -> Iterator[Row]:
             saved = folder / f"saved-{run}.toml"
             jobs = {
                 "open": lambda f=file: (lab.drop(f), lab.pause()),
-                "4 steps a cell": lambda n=side**2: lab.run_to(4 * n),
+                "take 4 steps for each cell": lambda n=side**2: lab.run_to(4 * n),
                 "rewind half way": lambda n=side**2: lab.run_to(2 * n),
                 "paint a wall": lambda: (
                     lab.drag(lab.at((40, 41)), lab.at((90, 41))),

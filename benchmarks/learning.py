@@ -24,9 +24,9 @@ def rows() -> Iterator[Row]:
     ql = seconds(lambda: _steps(mazes, "ql"), 9)
     pace = 1e9 * ql / _steps(mazes, "ql")
     for peer, theirs, target in _peers(mazes):
-        yield Row("`ql`, a step", pace, "ns", peer, 1e9 * theirs, target)
+        yield Row("one step of `ql`", pace, "ns", peer, 1e9 * theirs, target)
     sfw = seconds(lambda: _steps(mazes, "sfw"), 5)
-    yield Row("`sfw`, a maze", 1e6 * sfw / 975, "µs", "`ql`", 1e6 * ql / 975, 1 / 3)
+    yield Row("one maze with `sfw`", 1e6 * sfw / 975, "µs", "`ql`", 1e6 * ql / 975, 1 / 3)
 
     alone = 1e3 * seconds(lambda: _drain(Batch(ALL, "ql")), 5)
     yield Row("`Batch` of `ql`, making the mazes too", alone, "ms")
@@ -43,7 +43,7 @@ def rows() -> Iterator[Row]:
     for name in AGENTS:
         if name not in ("ql", "sfw", "human"):
             took = seconds(lambda name=name: _steps(mazes[:50], name), 2)
-            yield Row(f"`{name}`, a maze", 1e6 * took / 50, "µs")
+            yield Row(f"one maze with `{name}`", 1e6 * took / 50, "µs")
 
 
 def _steps(mazes: list[World], agent: str) -> int:

@@ -48,7 +48,7 @@ def rows() -> Iterator[Row]:
     for count in 2_000, 20_000:
         edited = _with_changes(count)
         took = seconds(lambda s=edited, n=count: s.run().step(10 * n), 1)
-        yield Row(f"an edit in a run of {count:,}, 16×16", 1e6 * took / count, "µs")
+        yield Row(f"one of {count:,} edits in a run, 16×16", 1e6 * took / count, "µs")
     scenarios = {
         "1024×1024": Scenario(maze),
         "30,000 nodes": Scenario(roads),
@@ -76,7 +76,9 @@ def _optimum(world: World, size: str) -> Row:
     theirs = partial(dijkstra, matrix, indices=world.start, limit=world.optimum * (1 + 1e-9))
     np.testing.assert_allclose(theirs()[list(world.targets)].min(), world.optimum)
     ours = 1e3 * seconds(partial(cheapest_route, moves), 9)
-    return Row(f"the optimum, {size}", ours, "ms", "scipy's Dijkstra", 1e3 * seconds(theirs, 9))
+    return Row(
+        f"find the cheapest route, {size}", ours, "ms", "scipy's Dijkstra", 1e3 * seconds(theirs, 9)
+    )
 
 
 def _edit(job: str, world: World, edit: Callable[[int], dict[str, Any]]) -> Row:

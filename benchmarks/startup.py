@@ -24,13 +24,18 @@ def rows() -> Iterator[Row]:
         "the window's first picture", _milliseconds("-c", _FIRST_PICTURE), "ms", "budget", 1000, 1
     )
     libraries = _milliseconds("-c", "import numba")
-    yield Row("`import engine`", _milliseconds("-c", "import engine"), "ms", "numba's", libraries)
+    yield Row(
+        "`import engine`", _milliseconds("-c", "import engine"), "ms", "importing numba", libraries
+    )
     for worlds in "maze:1", "maze:1-975":
         took = _milliseconds("-m", "game", "run", worlds, "--agent", "ql")
         yield Row(f"`wanderlab run {worlds} --agent ql`", took, "ms")
     with TemporaryDirectory() as cache:
         cold = os.environ | {"NUMBA_CACHE_DIR": cache}
-        for agent, job in ("sfw", "the very first run, of `sfw`"), ("ql", "then the first of `ql`"):
+        for agent, job in (
+            ("sfw", "the very first run, of `sfw`"),
+            ("ql", "the first run of `ql` after that"),
+        ):
             run = partial(python, "-m", "game", "run", "maze", "--agent", agent, environment=cold)
             yield Row(f"{job}, compiling", once(run), "s")
 

@@ -105,7 +105,14 @@ def _four_agents() -> Iterator[Row]:
         headless = once(
             lambda: [sum(1 for _ in run.advance(clock=run.clock + steps)) for run in runs]
         )
-        yield Row("flat out: a step of all 4", pace, "ns", "headless", 1e9 * headless / steps, 0.4)
+        yield Row(
+            "flat out: one step of all 4 agents",
+            pace,
+            "ns",
+            "no window",
+            1e9 * headless / steps,
+            0.4,
+        )
 
         _frames(driver, lambda frame: None, 2.5)
         used = time.process_time()
@@ -135,7 +142,7 @@ def _seeking(agents: list[str]) -> Row:
     race.seek(100)
     race.seek(10_000_000)
     slowest = max(once(lambda: race.seek(rng.randrange(10_000_000))) for _ in range(100))
-    job = f"seek in 10 M steps of {', '.join(agents)}: slowest of 100"
+    job = f"jump to any of 10 million steps of {', '.join(agents)}: slowest of 100"
     return Row(job, 1000 * slowest, "ms", "budget", 100, 1)
 
 
