@@ -1,8 +1,15 @@
-"""The examples in the manual run as they stand."""
+"""The examples in the manual run as they stand, and what it cites exists."""
 
+import ast
+import functools
+import os
+import pkgutil
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -80,3 +87,88 @@ def test_the_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+PATH = r"(?:engine|game|assets|tests|benchmarks|docs|\.ci)/[\w./-]*"
+
+
+@each_page
+def test_the_paths_exist(page):
+    text = page.read_text("utf-8")
+    paths = re.findall(rf"(?<![\w/]){PATH}", text)
+    assert [path for path in paths if not (ROOT / path.rstrip(".")).exists()] == []
+    for module in re.findall(r"python -m ((?:tests|benchmarks)\.[\w.]+)", text):
+        assert (ROOT / f"{module.replace('.', '/')}.py").exists()
+
+
+@functools.cache
+def defined_in(file):
+    """The names at a file's top level, and `Class.method` for its methods."""
+    names = set()
+    for node in ast.parse(file.read_text("utf-8")).body:
+        if isinstance(node, ast.Assign):
+            names |= {ast.unparse(target) for target in node.targets}
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            methods = [part.name for part in node.body if isinstance(part, ast.FunctionDef)]
+            names |= {node.name, *(f"{node.name}.{method}" for method in methods)}
+    return names
+
+
+@pytest.mark.parametrize("name", ["architecture.md", "li.md", "achbany.md"])
+def test_the_code_that_a_page_names_is_where_it_says(name):
+    text = (ROOT / "docs" / name).read_text("utf-8")
+    placed = re.findall(rf"`([\w.]+)`\s+in\s+`({PATH}\.py)`", text)
+    assert placed
+    assert [pair for pair in placed if pair[0] not in defined_in(ROOT / pair[1])] == []
+    files = [*(ROOT / "engine").rglob("*.py"), *(ROOT / "game").rglob("*.py")]
+    methods_and_helpers = set(re.findall(r"`([A-Z]\w+\.\w+|_[a-z]\w+)`", text))
+    assert methods_and_helpers.difference(*map(defined_in, files)) == set()
+
+
+@pytest.mark.parametrize("package", ["engine", "game"])
+def test_the_rooms_are_listed_in_the_order_that_is_enforced(package):
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    layers = next(each["layers"] for each in contracts if each.get("containers") == [package])
+    rooms = [name for name in " | ".join(layers).split(" | ") if (ROOT / package / name).is_dir()]
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    assert re.findall(rf"^\| `{package}/(\w+)/` \|", text, re.M) == rooms
+
+
+def test_one_file_adds_a_built_in_agent():
+    (example,) = blocks(ROOT / "docs/architecture.md", "py")
+    for folder in "engine", "assets":
+        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__"))
+    Path("engine/agents/tabular/curious_q.py").write_text(example, "utf-8")
+    script = (
+        "from engine import Run, paper_maze\n"
+        "run = Run(paper_maze(3, 8, 8), 'curious-q:bonus=0.3')\n"
+        "assert run.play(300)['greedy_cost'][-1] == run.world.optimum\n"
+        "assert run.agent.tries.sum() == run.clock\n"
+    )
+    in_the_copy = os.environ | {"PYTHONPATH": str(Path.cwd())}
+    subprocess.run([sys.executable, "-c", script], check=True, env=in_the_copy)
+
+
+@each_page
+def test_the_examples_import_from_the_engine_itself(page):
+    assert not re.findall(r"(?:from|import) engine\.\S+", "".join(blocks(page, "python")))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "engine.planning.solver:evaluate",
+        "engine.planning.solver:iterate",
+        "engine.planning.solver:solve",
+        "engine.planning.ad_hoc:compare",
+        "engine.planning.ad_hoc:epsilon_greedy_policy",
+        "engine.experiments.statistics:mean",
+        "engine.experiments.lesson_check:check_lesson",
+        "engine.experiments.lesson_check:typicality",
+        "engine.simulation:measures",
+        "engine.gymnasium_env:WanderlabEnv",
+    ],
+)
+def test_the_inner_names_of_the_released_manual_still_import(name):
+    assert pkgutil.resolve_name(name) is pkgutil.resolve_name(f"engine:{name.partition(':')[2]}")
