@@ -108,6 +108,8 @@ def defined_in(file):
     for node in ast.parse(file.read_text("utf-8")).body:
         if isinstance(node, ast.Assign):
             names |= {ast.unparse(target) for target in node.targets}
+        elif isinstance(node, ast.AnnAssign):
+            names.add(ast.unparse(node.target))
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             methods = [part.name for part in node.body if isinstance(part, ast.FunctionDef)]
             names |= {node.name, *(f"{node.name}.{method}" for method in methods)}
