@@ -11,10 +11,10 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from engine import InputError, World
+from engine import InputError, Maze, World
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions
-from engine.doors.window import PIT, is_due
+from engine.doors.window import MOVES, PIT, is_due
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import best_pointer, pointer, symbol, token
@@ -155,7 +155,12 @@ class Board(ABC, Generic[Layout]):
 
     def aim_of(self, action: int) -> Point:
         """Where a move of the last step's world points, whatever is in the way."""
-        return self.centre(self.lane.stepped_in.heading[action])
+        world = self.lane.stepped_in
+        if isinstance(world, Maze):  # it may point out of the maze
+            x, y = self.centre(action // world.moves)
+            across, down = [*MOVES.values()][action % world.moves]
+            return x + across * self.size, y + down * self.size
+        return self.centre(world.heading[action])
 
     def missed(self) -> Point | None:
         """Where the last step would have gone, if it slipped."""
