@@ -57,6 +57,13 @@ class Marks(NamedTuple):
     ruled_out: bool = False  # so they are crossed out
 
 
+class Focus(NamedTuple):
+    """The one state that it is thinking of, or NONE."""
+
+    label: str
+    state: int
+
+
 class Fog(NamedTuple):
     """The states that the agent has never stepped into."""
 
@@ -64,7 +71,7 @@ class Fog(NamedTuple):
     hidden: Flags
 
 
-Layer = Heat | Regions | Arrows | Chain | Flow | Marks | Fog
+Layer = Heat | Regions | Arrows | Chain | Flow | Marks | Focus | Fog
 Method = TypeVar("Method", bound=Callable[[Any], Layer])
 
 
@@ -117,6 +124,7 @@ class Choice(NamedTuple):
     action: int
     chance: float
     value: float = math.nan
+    working: str = ""  # the sum that gives the value
 
 
 class Explanation(NamedTuple):
@@ -127,6 +135,7 @@ class Explanation(NamedTuple):
     choices: Sequence[Choice] = ()
     value_name: str = ""  # what the choices' values are
     update: Sequence[str] = ()  # a few short lines, in real numbers
+    thought: str = ""  # a title, if it thought and did not move
 
 
 Namer = Callable[[int], str]  # a state's name

@@ -6,6 +6,7 @@ from engine.agents.insight import (
     Choice,
     Explanation,
     Flow,
+    Focus,
     Fog,
     Heat,
     Layer,

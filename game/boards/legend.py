@@ -16,6 +16,7 @@ from engine.doors.insight import (
     Arrows,
     Chain,
     Flow,
+    Focus,
     Fog,
     Heat,
     Layer,
@@ -151,6 +152,10 @@ class Legend:
                 yield Entry(layer.label, partial(self._stamp, pointer(ui.px(14), theme.ink, 0)))
             case Marks():
                 yield Entry(layer.label, partial(self._stamp, mark_image(layer, ui.px(15), theme)))
+            case Focus():
+                yield Entry(
+                    layer.label, lambda rect: ui.box(self._key(rect), theme.panel, 0, theme.ink)
+                )
             case Flow():
                 colours = [theme.muted] if layer.predicted else self._colours
                 yield Entry(layer.label, partial(self._bar, colours, 6))

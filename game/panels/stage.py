@@ -7,6 +7,8 @@ from typing import cast
 from pygame import Rect
 
 from engine import Graph, Maze, Outcome, Table, World
+from engine.compiled import NONE
+from engine.doors.insight import Focus
 from engine.doors.window import MOVES, PIT, WALL
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
@@ -163,6 +165,8 @@ class Stage:
         with ui.clipped(rect):
             board.draw(self._scales[lane.index])
             draw_slip(board)
+            if (focus := lane.first(Focus)) and focus.state != NONE:
+                board.outline(focus.state, ui.theme.ink)
             spot = board.spot_at(ui.input.pointer) if hovered else None
             selected = window.selected
             if selected is not None and selected < world.states and board.is_shown(selected):

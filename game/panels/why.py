@@ -10,6 +10,7 @@ from engine.doors.insight import Choice, Explanation, Step, Verdict
 from engine.doors.window import number
 from game.boards.layers import percent, signed
 from game.boards.table import short_name
+from game.panels.thought import draw_thought
 from game.state.frame import LaneView
 from game.state.window_state import WindowState
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut
@@ -38,20 +39,23 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
         text = "It has not just moved. Take a step to see its reasons."
         ui.paragraph(text, column, SMALL, theme.muted)
         return
+    if step is None:
+        draw_thought(ui, lane, column, explanation)
+        return
     row = ui.take(column, "top", 24)
-    if step and not lane.is_human:
+    if not lane.is_human:
         word, tint = ("explored", theme.bad) if explanation.explored else ("exploited", theme.good)
         tag = ui.inset(ui.take(row, "right", 72), 0, 2)
         ui.box(tag, mix(theme.panel, tint, 0.15), 10)
         ui.text(word, tag, LABEL, tint, "centre")
-    ui.text(_summary(lane, step) if step else "It thought, and did not move", row, STRONG)
-    if step and lane.verdict:
+    ui.text(_summary(lane, step), row, STRONG)
+    if lane.verdict:
         _draw_verdict(ui, lane, column, step, lane.verdict)
     top = column.y
     ui.paragraph(explanation.reason, column, BODY)
     column.y = max(column.y, top + 2 * ui.face(BODY).line) + ui.px(4)  # so that the table stays put
 
-    _draw_choices(ui, lane, column, step.action if step else None, explanation)
+    _draw_choices(ui, lane, column, step.action, explanation)
     ui.take(column, "top", 6)
     for line in explanation.update:
         ui.paragraph(line, column, SMALL)
@@ -90,7 +94,7 @@ def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Ver
 
 
 def _draw_choices(
-    ui: Ui, lane: LaneView, column: Rect, taken: int | None, explanation: Explanation
+    ui: Ui, lane: LaneView, column: Rect, taken: int, explanation: Explanation
 ) -> None:
     """The agent's chance and value for each move, and the regret that only the lab knows."""
     regrets, theme = lane.verdict.regrets if lane.verdict else {}, ui.theme
@@ -120,7 +124,7 @@ def _draw_choices(
 
     if ranked:
         write(ui.take(column, "top", 18), "move", titles, SMALL, theme.muted)
-    for action, chance, value in sorted(ranked[:_MOST_CHOICES]):
+    for action, chance, value, _ in sorted(ranked[:_MOST_CHOICES]):
         row, is_taken = ui.take(column, "top", 20), action == taken
         if chance > 0:  # a bar behind the move and its chance
             bar = ui.inset(row, 0, 1)
