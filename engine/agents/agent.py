@@ -68,7 +68,7 @@ class Objective(Compiled):
 
 
 class Agent(Memory):
-    """The loop calls `notice`, `begin`, `act`, `learn`, `end` and `greedy`, compiled.
+    """The loop calls `notice`, `begin`, `think`, `act`, `learn`, `end` and `greedy`, compiled.
 
     Actions are numbered across the world: state s owns first[s] up to first[s + 1].
     """
@@ -151,6 +151,13 @@ class Agent(Memory):
     def begin(self, state: int) -> None:
         """An episode begins."""
 
+    def think(self) -> int:
+        """Spend a step of the clock on a thought, and return its backups; or 0, to move instead.
+
+        It is asked after each change and each episode, until it returns 0.
+        """
+        return 0
+
     def act(self, state: int) -> int:
         """One of the state's offered actions, or NONE to wait for the next timed change."""
         return NONE
@@ -182,6 +189,10 @@ class Agent(Memory):
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
         """Account for `step`. `before` is a copy of the agent from just before it chose."""
         return Explanation(False, "This agent gives no reasons.")
+
+    def explain_thought(self, before: Self, name: Namer) -> Explanation:
+        """Account for its last thought. `before` is a copy of the agent from just before it."""
+        raise NotImplementedError
 
     def random_action(self, state: int) -> int:
         """One of a state's offered actions, each as likely, or NONE."""

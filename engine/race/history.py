@@ -51,6 +51,7 @@ class History(Settling):
         0  # the clock after the last episode that was completed, or that had no route
     )
     earlier_waste: float = 0.0  # by then
+    thoughts: int = 0
     is_sure: bool = True  # the world of the latest episodes
     is_summed: bool = True  # there, the cost of an episode can be set against the optimum
 
@@ -60,6 +61,10 @@ class History(Settling):
     def enter(self, world: World) -> None:
         """The episodes that are added next ended in this world."""
         self.is_sure, self.is_summed = world.is_sure, sums_to_optimum(world)
+
+    def excuse(self, thoughts: int) -> None:
+        """It has had this many thoughts in all. To think is not to stall."""
+        self.trying_since, self.thoughts = self.trying_since + thoughts - self.thoughts, thoughts
 
     def add(self, episodes: Episodes) -> Self:
         while len(episodes) > (room := BUCKETS * self.width - self.episodes):

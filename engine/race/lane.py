@@ -1,7 +1,9 @@
 """One agent's place in a race: its run, the summary of its episodes, and its last step."""
 
 import copy
+import math
 from bisect import bisect_right
+from time import perf_counter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -75,12 +77,15 @@ class Lane:
             self.script = script
             self.run.schedule(script.by_episode[len(by_episode) :] + script.by_step[len(by_step) :])
 
-    def advance(self, clock: int) -> None:
-        self.explained = False
+    def advance(self, clock: int, deadline: float = math.inf) -> None:
+        """It stops short if thoughts, which can take far longer than moves, pass the deadline."""
+        self.explained, thoughts = False, self.run.walk.thoughts
         world = self.run.world
         for episodes in self.run.advance(clock=clock):
             self._note(episodes, world)
             world = self.run.world
+            if self.run.walk.thoughts > thoughts and perf_counter() > deadline:
+                return
 
     def take_explained_step(self) -> None:
         self.stepped_in = self.run.world
@@ -96,6 +101,7 @@ class Lane:
         )
 
     def _note(self, episodes: Episodes, world: World) -> None:
+        self.history.excuse(self.run.walk.thoughts)
         if len(episodes):
             self.history.enter(world)
             if episodes["edits"][-1] != self.history.edits:

@@ -74,9 +74,9 @@ class Race:
             for index, (lane, pace) in enumerate(zip(self.lanes, self._paces, strict=True)):
                 began, left = perf_counter(), self.clock - lane.run.clock
                 if left > 1:
-                    steps = min(left - 1, pace.stride.size)
-                    lane.advance(lane.run.clock + steps)
-                    pace.stride.note(steps, perf_counter() - began)
+                    clock = lane.run.clock
+                    lane.advance(clock + min(left - 1, pace.stride.size), began + _SLICE)
+                    pace.stride.note(lane.run.clock - clock, perf_counter() - began)
                 if self.clock - lane.run.clock == 1:
                     lane.take_explained_step()
                 self._count_work(index, began)

@@ -45,12 +45,14 @@ EPISODE = np.dtype(
 )
 Episodes = NDArray[Any]  # of EPISODE
 _NO_REGRETS = frozen(np.empty(0))
+_BACKUPS_A_CALL = 1 << 17
 
 
 class Walk(Memory):
     """Where an agent is in its run."""
 
     clock: int = 0  # steps in all; an episode that ends with no move, or a wait, takes one too
+    thoughts: int = 0  # the steps in which it thought: they are no part of any episode
     finished: int = 0  # episodes
     max_steps: int = 0
     edits: int = 0
@@ -103,6 +105,8 @@ def take_steps(agent: Agent, world: AnyDynamics, walk: Walk, log: Episodes, last
         _take_bearings(agent, world, walk)
         if len(log) == 0:
             return 0
+        if _think_on(agent, walk, last_clock):
+            return logged
         outcome = int(world.ending[walk.state])
         if outcome == ONGOING:
             budget = min(last_clock - walk.clock, walk.max_steps - walk.steps)
@@ -134,6 +138,20 @@ def _take_bearings(agent: Agent, world: AnyDynamics, walk: Walk) -> None:
     if not walk.has_begun:
         walk.has_begun = True
         agent.begin(walk.state)
+
+
+@kernel
+@inline
+def _think_on(agent: Agent, walk: Walk, last_clock: int) -> bool:
+    """Return whether it thought at all. Thoughts can be long, and compiled code is deaf."""
+    backups = 0
+    while walk.clock < last_clock and backups < _BACKUPS_A_CALL:
+        made = agent.think()
+        if made == 0:
+            break
+        walk.clock, walk.thoughts, walk.last_action = walk.clock + 1, walk.thoughts + 1, NONE
+        backups += made
+    return backups > 0
 
 
 @kernel

@@ -163,10 +163,10 @@ class Run:
                 return
 
     def explained_step(self) -> tuple[Episodes, Step | None, Explanation | None]:
-        """Take one step, as `advance` does, and have the agent account for it."""
+        """Take one step, as `advance` does, and have the agent account for it or its thought."""
         world, dynamics = self.world, self.world.dynamics
         self._take_steps(np.empty(0, EPISODE), self.clock)
-        before, state = self.agent.copy(), self.walk.state
+        before, state, thoughts = self.agent.copy(), self.walk.state, self.walk.thoughts
         # The changes that follow the step wait until it is explained.
         held, self._by_step, self._by_episode = (self._by_step, self._by_episode), [], []
         try:
@@ -179,6 +179,8 @@ class Run:
             outcome = Outcome(dynamics.ending[next_state])
             step = Step(state, action, self.walk.last_cost, next_state, outcome, next_state != aim)
             explanation = self.agent.explain(before, step, world.name)
+        elif self.walk.thoughts > thoughts:
+            explanation = self.agent.explain_thought(before, world.name)
         self._apply_due()
         return episodes, step, explanation
 

@@ -66,8 +66,9 @@ def history(world, agent, seed):
         changes += [Change(step=step, move=move) for step, move in enumerate(moves, 1)]
     run = Run(world, agent, seed=seed, changes=changes, max_steps=40)
     episodes = stepped(run, 250)
-    assert run.walk.traffic.any() or len(episodes)
-    return [episodes[name] for name in episodes.dtype.names], run.walk.traffic, run.agent.rng.state
+    assert run.walk.traffic.any() or len(episodes) or run.walk.thoughts
+    columns = [episodes[name] for name in episodes.dtype.names]
+    return columns, run.walk.traffic, run.walk.thoughts, run.agent.rng.state
 
 
 @pytest.mark.parametrize("agent", [*AGENTS, *VARIANTS])

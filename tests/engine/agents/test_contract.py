@@ -9,7 +9,7 @@ import pytest
 from engine import AGENTS, Change, Graph, Maze, Outcome, Run, load_world, paper_graph, paper_maze
 from engine.agents.agent import Told
 from engine.agents.catalog import parse_spec
-from engine.agents.insight import Arrows, Chain, Flow, Fog, Heat, Marks, Regions
+from engine.agents.insight import Arrows, Chain, Flow, Focus, Fog, Heat, Marks, Regions
 from engine.agents.tabular.learner import Learner
 from engine.bundled import ASSETS
 from engine.compiled import NONE, Compiled
@@ -25,6 +25,7 @@ VARIANTS = [
     "entropy:period=3",
     "planner:discount=0.7,dial=origin",
     "planner:method=from-zero,sweeps=3",
+    "policy-iteration:update=in-place,evaluation=1",
 ]
 EXAMPLE = pytest.param(str(ASSETS / "agents" / "my_agent.py"), id="my_agent.py")
 LEARNING = [name for name in AGENTS if name not in ("human", "random")]
@@ -97,6 +98,10 @@ def edited_run(world, agent, seed):
     return Run(world, agent, seed=seed, changes=random_edits(world, seed), max_steps=60)
 
 
+def moves(run):
+    return run.clock - run.walk.thoughts
+
+
 def trace(run):
     """Enough of a run to tell it from any other."""
     assert not run.agent.fault
@@ -111,7 +116,7 @@ def test_a_seed_decides_the_run_whatever_the_batches(world, agent):
     for _ in range(500):
         stepped.step()
     assert trace(whole) == trace(stepped)
-    assert whole.finished >= 5
+    assert whole.finished >= min(5, moves(whole) // 60)
 
 
 @every_agent
@@ -139,7 +144,7 @@ def test_its_moves_are_legal_and_explained_and_looking_changes_nothing(world, ag
         ended, step, explanation = watched.explained_step()
         episodes += ended["cost"].tolist()
         if step is None:
-            assert truth.ending[state] != Outcome.ONGOING
+            assert explanation.thought if explanation else truth.ending[state] != Outcome.ONGOING
         else:
             assert truth.origin[step.action] == state and truth.present[step.action]
             check_explanation(explanation, step, truth)
@@ -208,6 +213,8 @@ def check_layer(overlay, world):
             assert crossings.shape == actions and not (crossings < 0).any()
         case Marks(_, moves, places):
             assert (moves.shape, places.shape) == (actions, states)
+        case Focus(_, state):
+            assert NONE <= state < world.states
         case Fog(_, hidden):
             assert hidden.shape == states
     for part in layer:  # the window may do as it likes with what it is given
@@ -223,7 +230,7 @@ def test_it_survives_edits_and_growth_with_sound_arrays(world, agent):
         for _ in range(8):
             check_fields(run.agent)
             run.step(50)
-        assert run.finished >= 400 // 60 and not run.agent.fault
+        assert run.finished >= moves(run) // 60 and not run.agent.fault
 
 
 def check_fields(owner):
@@ -248,7 +255,7 @@ def test_its_settings_round_trip_and_their_extremes_are_safe(agent):
         for value in declared.choices or (declared.low, declared.high):
             run = Run(WORLDS["graph"], spec.updated({name: value, **others}).text(), max_steps=50)
             run.step(300)
-            assert run.finished >= 6, (name, value)
+            assert run.finished >= moves(run) // 50, (name, value)
 
 
 def detour(scale):

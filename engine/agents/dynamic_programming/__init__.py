@@ -1,0 +1,1 @@
+"""Value iteration and policy iteration: agents that are told the world, and think on the clock."""
