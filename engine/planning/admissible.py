@@ -73,6 +73,15 @@ def every_action(world: World) -> Admissible:
     return Admissible(actions, order[choosing[order]], optimal.to_go, pruned, True, False)
 
 
+def every_open_action(world: World) -> Admissible:
+    """For the average per step, which every policy has."""
+    dynamics = world.chance_dynamics
+    standing = (dynamics.ending == ONGOING) & (world.surface != WALL)
+    actions = dynamics.present & standing[dynamics.origin]
+    order, pruned = np.unique(dynamics.origin[actions]), np.zeros(world.actions, np.bool_)
+    return Admissible(actions, order, np.zeros(world.states), pruned, True, False)
+
+
 @entry
 def _onward(world: Dynamics, standing: Flags, loops_are_bumps: bool) -> Flags:
     onward = np.empty(len(world.cost), np.bool_)

@@ -29,9 +29,14 @@ class Solution:
     pruned: Flags  # for each action: Dial's procedure took it away
     sweeps: int
     failure: str  # why this is not the optimum, if it is not
+    # The reward per step in the long run, if that was sought. `values` are then h: what starting
+    # from each state costs more than starting from the start.
+    gain: float | None = None
 
     def __repr__(self) -> str:
-        return f"<Solution: {self.failure or f'expected cost {self.expected_cost:.7g}'}>"
+        cost = f"expected cost {self.expected_cost:.7g}"
+        result = cost if self.gain is None else f"gain {self.gain:.7g}"
+        return f"<Solution: {self.failure or result}>"
 
     @property
     def converged(self) -> bool:
@@ -39,13 +44,16 @@ class Solution:
 
     @property
     def expected_cost(self) -> float:
-        """V of the start, or its mean over several. The expected reward is its negative."""
-        return self.at_start(self.values)
+        """V of the start, or its mean over several. The expected reward is its negative.
+
+        A solution for the average per step has a `gain` instead, and this is NaN.
+        """
+        return self.at_start(self.values) if self.gain is None else math.nan
 
     @property
     def shortest_cost(self) -> float:
         """The least expected cost, that of a cheapest route in a sure world; or infinity."""
-        return self.world.optimum
+        return self.world.optimum if self.gain is None else math.nan
 
     @property
     def route(self) -> list[Place]:
@@ -54,7 +62,7 @@ class Solution:
         Under chance they are where the best moves aim, until that ends or repeats.
         """
         world = self.world
-        if math.isinf(world.optimum):
+        if not math.isfinite(self.shortest_cost):
             return []
         return list(map(world.place, [world.start, *world.dynamics.aim[world.route.actions]]))
 

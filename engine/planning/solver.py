@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,13 @@ from engine.mdp.excerpt import Excerpt, excerpt
 from engine.mdp.optimal import with_endings
 from engine.mdp.policies import policy_costs
 from engine.planning import iteration
-from engine.planning.admissible import Admissible, admissible_actions, every_action
+from engine.planning.admissible import (
+    Admissible,
+    admissible_actions,
+    every_action,
+    every_open_action,
+)
+from engine.planning.average import AveragePlan, unending
 from engine.planning.branching import BranchingPlan
 from engine.planning.discounted import DiscountedPlan
 from engine.planning.iteration import TOLERANCE, Plan, share_among_best
@@ -47,6 +54,7 @@ def solve(
     rates: Mapping[Any, float] | None = None,
     entropy: ByState | None = None,
     discount: float | None = None,
+    average: bool = False,
     dial: str | None = None,
     method: str = "fastest",
     sweeps: int = MAX_SWEEPS,
@@ -59,11 +67,19 @@ def solve(
     `dial` is "origin" or "destination", and needs a sure world.
     The paper's methods, "from-policy" (Eqs. 3.4 and 3.5) and "from-zero" (Eq. 3.8), stop after
     `sweeps` at most.
+
+    With `average` it seeks the highest reward per step in the long run, the solution's `gain`.
+    Nothing is discounted then, and after an ending the next episode begins at once.
     """
     if method not in METHODS:
         raise unknown("method", method, METHODS)
     if sweeps < 0:
         raise InputError(f"sweeps must be at least 0, not {sweeps}")
+    if average:
+        given = {"discount": discount is not None, "dial": dial, "method": method != "fastest"}
+        if unfit := [name for name in given if given[name]]:
+            raise InputError(f"{unfit[0]} does not apply to the average per step")
+        return _solve_average(checked_world(world), rate, rates, entropy)
     problem = _posed(world, rate, rates, entropy, discount, dial)
     if method == "fastest":
         return problem.solve_fastest()
@@ -125,6 +141,20 @@ def _steps(plan: Plan, method: str) -> Iterator[tuple[int, str, bool]]:
         yield sweeps, f"not converged after {sweeps:,} sweep{'s' * (sweeps != 1)}", False
         sweeps, change = sweeps + 1, plan.sweep(True)
     yield sweeps, plan.flaw(), True
+
+
+def _solve_average(
+    world: World, rate: ByState, rates: Mapping[Any, float] | None, entropy: ByState | None
+) -> Solution:
+    dynamics, admissible = world.chance_dynamics, every_open_action(world)
+    for start in np.setdiff1d(dynamics.starts, admissible.order)[:1]:
+        raise InputError(f"there is no average per step: no move leaves {world.name(int(start))}")
+    problem = _BranchingProblem(world, admissible, 1.0, rate, rates, entropy)
+    plan = AveragePlan(unending(dynamics), admissible.order, admissible.actions, problem.entropy)
+    outcome, starts = plan.iterate_policies(), np.searchsorted(admissible.order, dynamics.starts)
+    plan.value -= plan.value[starts] @ dynamics.start_chance
+    gain = 0.0 - float(plan.mean[starts] @ dynamics.start_chance)
+    return replace(problem.solution(plan.part, plan, *outcome), gain=gain)
 
 
 def _posed(

@@ -36,6 +36,9 @@ def solve(
         float | None,
         typer.Option(metavar="A", help="What a cost counts, one step later; else the world's."),
     ] = None,
+    average: Annotated[
+        bool, typer.Option("--average", help="Seek the highest reward per step in the long run.")
+    ] = False,
     dial: Annotated[
         str | None,
         typer.Option(metavar="origin|destination", help="Keep only Dial's efficient moves."),
@@ -78,6 +81,7 @@ def solve(
             rates=_by_state("--rate-at", rate_at),
             entropy=_by_state("--entropy-at", entropy_at) or None,
             discount=discount,
+            average=average,
             dial=dial and dial.casefold(),
             method=method.casefold(),
             sweeps=sweeps,
@@ -114,6 +118,7 @@ def _facts(solution: "Solution", route: list[str]) -> dict[str, object]:
         "shortest_cost": solution.shortest_cost,
         "value": 0.0 - solution.expected_cost,
         "arrival": solution.arrival,
+        **({} if solution.gain is None else {"gain": solution.gain}),
     }
     return {
         **{name: each if math.isfinite(each) else None for name, each in numbers.items()},
@@ -126,6 +131,10 @@ def _facts(solution: "Solution", route: list[str]) -> dict[str, object]:
 
 
 def _summary(solution: "Solution", route: list[str]) -> list[tuple[str, str]]:
+    if solution.gain is not None:
+        endings = "" if solution.world.chance_dynamics.is_endless else ", episode after episode"
+        gain = f"{_number(solution.gain)} a step{endings}"
+        return [("gain", gain), ("sweeps", f"{solution.sweeps:,}")]
     if not solution.world.is_sure:
         return _summary_under_chance(solution)
     rows = [("expected cost", _number(solution.expected_cost))]
@@ -145,7 +154,7 @@ def _summary(solution: "Solution", route: list[str]) -> list[tuple[str, str]]:
 def _summary_under_chance(solution: "Solution") -> list[tuple[str, str]]:
     world = solution.world
     if math.isinf(solution.shortest_cost):
-        advice = "give a --discount below 1"
+        advice = "give a --discount below 1, or --average"
         return [("value", f"none: no policy is sure to end; {advice}")]
     name, sign = ("value", -1) if world.states_rewards else ("expected cost", 1)
     rows = [
