@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.compiled import Floats, Rng
+from engine.experiments.achbany.beyond import AGREE, discounting, distance
 from engine.experiments.reports.figures import label, legend, new_figure
 from engine.experiments.reports.palette import INK, MARKERS, colour
 from engine.experiments.reports.report import Claim, Report, tally, verdict
@@ -22,7 +23,7 @@ RIVALS = {"softmax on immediate costs": softmax_policy, "ε-greedy": epsilon_gre
 _STARTS = {"from-policy": "from Eqs. 3.4 and 3.5", "from-zero": "from Eq. 3.8"}
 _RATES = (0.3, 0.6, 0.9)
 _FREE_SHARE = 0.2  # of the edges, in the costings that have edges of cost 0
-_AGREE = 1e-6
+_FEWER = 20  # costings, for each in which every pair of nodes is solved
 _SWEEPS_SHOWN = 15
 
 
@@ -42,6 +43,8 @@ def add_to(report: Report, graphs: int) -> None:
         _settling(costings, with_free_edges),
         _backward_pass(costings),
         _add_rivals(report, costings),
+        discounting(costings),
+        distance(costings[::_FEWER]),
     ]
 
 
@@ -75,14 +78,14 @@ def _limits(graphs: Sequence[Graph]) -> Claim:
         "Rate 0 gives the shortest path, and rate 1 a random walk",
         f"The iteration's V differs by at most {shortest:.1g} from Dijkstra's distances, and "
         f"{blind:.1g} from the walk's first-passage costs",
-        verdict(shortest < _AGREE, blind < _AGREE),
-        f"Within {_AGREE:g}, in every state of every costing.",
+        verdict(shortest < AGREE, blind < AGREE),
+        f"Within {AGREE:g}, in every state of every costing.",
     )
 
 
 def _reaches_optimum(solution: Solution, rate: float) -> bool:
     optimum = solve(solution.world, rate).values
-    return solution.converged and _error(solution.values, optimum) < _AGREE
+    return solution.converged and _error(solution.values, optimum) < AGREE
 
 
 def _descent(graphs: Sequence[Graph]) -> Claim:
@@ -137,8 +140,8 @@ def _backward_pass(graphs: Sequence[Graph]) -> Claim:
         "Section 4.2",
         "After Dial's procedure, one backward pass is enough",
         f"At 60% and in both orders, its V differs by at most {worst:.1g} from the iteration's",
-        verdict(worst < _AGREE),
-        f"Within {_AGREE:g}, on the same acyclic graph.",
+        verdict(worst < AGREE),
+        f"Within {AGREE:g}, on the same acyclic graph.",
     )
 
 
@@ -181,12 +184,12 @@ def _add_rivals(report: Report, graphs: Sequence[Graph]) -> Claim:
         computable = ~np.isnan(tried).any(axis=0)
         logarithm = mean(np.log(tried[:, computable]).mean(axis=0))
         typical = Estimate._make([*np.exp(logarithm[:3]), logarithm.samples])
-        dearer = (tried[~np.isnan(tried)] > 1 + _AGREE).tolist()
+        dearer = (tried[~np.isnan(tried)] > 1 + AGREE).tolist()
         measured.append(
             f"{name} is dearer in {tally(dearer)} problems, by a factor of {typical:.2f} over the "
             f"{typical.samples} of {len(graphs)} costings whose costs can all be computed"
         )
-        checks.append(not (ratios < 1 - _AGREE).any() and typical.mean > 1 + _AGREE)
+        checks.append(not (ratios < 1 - AGREE).any() and typical.mean > 1 + AGREE)
     legend(figure)
     report.figure(
         "ad-hoc",
