@@ -117,8 +117,9 @@ class Agent(Memory):
     def brief(self, world: World, known: Ints) -> None:
         """Take in the actions of a new or grown world. It had heard of `known` before."""
         self.first, self.origin = world.dynamics.first, world.dynamics.origin
-        if Told.HEADINGS in self.told and world.noun == "table":  # whose actions point nowhere
-            self.heading, self.told = self.origin, self.told & ~Told.HEADINGS
+        if world.noun == "table":  # whose actions point nowhere, and have no listed cost
+            self.heading, self.first_cost = self.origin, frozen(np.zeros(world.actions))
+            self.told &= ~(Told.HEADINGS | Told.FIRST_COSTS)
         if Told.HEADINGS in self.told:
             self.heading = world.heading
         if Told.FIRST_COSTS in self.told:

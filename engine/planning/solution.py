@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from engine.compiled import Flags, Floats
-from engine.mdp.dynamics import ONGOING, TARGET, Dynamics
+from engine.mdp.dynamics import ONGOING, TARGET, Dynamics, frozen
 from engine.mdp.evaluation import expected_traffic, with_one_start
 from engine.mdp.policies import arrival_chances
 from engine.mdp.reach import reach_from_start, reach_to
@@ -32,6 +33,14 @@ class Solution:
     # The reward per step in the long run, if that was sought. `values` are then h: what starting
     # from each state costs more than starting from the start.
     gain: float | None = None
+
+    @classmethod
+    def impossible(cls, world: World) -> Self:
+        """No policy at all, for a world with a `flaw`."""
+        unknown, none = frozen(np.full(world.states, np.nan)), frozen(np.zeros(world.actions, bool))
+        return cls(
+            world, unknown, frozen(np.zeros(world.actions)), unknown, none, none, 0, world.flaw
+        )
 
     def __repr__(self) -> str:
         cost = f"expected cost {self.expected_cost:.7g}"

@@ -115,8 +115,8 @@ def evaluate(world: World, policy: ArrayLike, *, discount: float | None = None) 
     In a sure world a trap ends a walk as a target does; elsewhere it has the worth that the world
     gives it. V is infinite where a walk may never end.
     """
-    world, discount = _discounted(world, discount)
-    dynamics, chances = world.dynamics, np.array(policy, np.float64)
+    world, discount = discounted(world, discount)
+    dynamics, chances = solvable(world).dynamics, np.array(policy, np.float64)
     if chances.shape != (world.actions,) or not (chances >= 0).all():
         raise InputError(f"a policy is a chance for each of the world's {world.actions} actions")
     for action in np.flatnonzero((chances > 0) & ~dynamics.present)[:1]:
@@ -167,8 +167,8 @@ def _posed(
 ) -> "_Problem":
     if dial is not None and dial not in DIALS:
         raise unknown("order for Dial's procedure", dial, DIALS)
-    world, discount = _discounted(world, discount)
-    if world.is_sure:
+    world, discount = discounted(world, discount)
+    if solvable(world).is_sure:
         admissible = admissible_actions(world, dial, discount < 1)
         return _Problem(world, admissible, discount, rate, rates, entropy)
     if dial:
@@ -294,7 +294,7 @@ def _assign(world: World, table: Floats, given: ByState, name: str, highest: flo
         raise InputError(f"{name} must be {limits}, not {number:g}")
 
 
-def _discounted(world: World, discount: float | None) -> tuple[World, float]:
+def discounted(world: World, discount: float | None) -> tuple[World, float]:
     """The world to solve, and its discount. A sure world stays sure, as in section 5."""
     own = checked_world(world).rules.discount
     discount = own if discount is None else discount
@@ -302,4 +302,4 @@ def _discounted(world: World, discount: float | None) -> tuple[World, float]:
         raise InputError(f"discount must be above 0 and at most 1, not {discount:g}")
     if not world.is_sure and discount != own:
         world = world.edited(Edit(discount=float(discount)))
-    return solvable(world), float(discount)
+    return world, float(discount)

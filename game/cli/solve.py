@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from game.cli.bad_input import check_outputs, refusing_bad_input
-from game.cli.options import Directed, Moves, Start, Targets
+from game.cli.options import Directed, Moves, Slip, Start, Targets
 from game.cli.tables import print_table
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ def solve(
     start: Start = None,
     targets: Targets = None,
     moves: Moves = None,
+    slip: Slip = None,
     directed: Directed = None,
 ) -> None:
     """Find the cheapest policy at a fixed exploration rate."""
@@ -73,7 +74,9 @@ def solve(
         from engine import solve as solve_world
         from engine.doors.commands import write_edges, write_states
 
-        loaded = load_world(world, start=start, targets=targets, moves=moves, directed=directed)
+        loaded = load_world(
+            world, start=start, targets=targets, moves=moves, slip=slip, directed=directed
+        )
         check_outputs(states, edges)
         solution = solve_world(
             loaded,

@@ -39,6 +39,11 @@ class LogitAgent(Agent):
                 picked, remaining = action, remaining - self.chance[action]
         return picked
 
+    def rule(self, discount: float) -> str:
+        """Eq. 3.2, as it reads in this world."""
+        ahead = "Σ p V'" if self.objective.has_chance else "V'"
+        return f"Σ P (C + {ahead})" if discount == 1 else f"Σ P (C + {discount:g} {ahead})"
+
     def choosing(self) -> Flags:
         """The states for which it has a policy."""
         raise NotImplementedError

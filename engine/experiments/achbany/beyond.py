@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.compiled import Flags, FloatGrid, Floats
 from engine.experiments.reports.report import Claim, tally, verdict
+from engine.planning.solution import Solution
 from engine.planning.solver import solve
 from engine.worlds.edit import Edit
 from engine.worlds.graph import Graph
@@ -30,9 +31,7 @@ def discounting(graphs: Sequence[Graph]) -> Claim:
             cost = np.bincount(moves.origin, _DISCOUNT * own.policy * moves.cost)
             printed = np.linalg.solve(np.eye(graph.states) - chain, cost)  # Eq. 5.2
             shares.append(printed[graph.start] / own.expected_cost)
-            weights = np.exp(-own.theta[moves.origin] * _gaps(graph, own.admissible, printed))
-            weights = np.where(own.admissible, weights, 0)
-            chances = weights / np.bincount(moves.origin, weights).clip(1)[moves.origin]  # Eq. 5.3
+            chances = _logit(own, printed.astype(np.float64))
             errors[2] = max(errors[2], np.abs(chances - own.policy).max())
     return Claim(
         "Section 5",
@@ -84,12 +83,15 @@ def _as_table(graph: Graph, actions: Flags, survival: float = 1.0) -> Table:
     return Table.from_transitions(rows, states=range(graph.states))
 
 
-def _gaps(graph: Graph, actions: Flags, values: Floats) -> Floats:
-    """C + V(k') of each of these actions, less the least in its state."""
-    moves = graph.sure_dynamics
+def _logit(solution: Solution, values: Floats) -> Floats:
+    """Eq. 5.3 for these values, with a solution's theta."""
+    moves, actions = solution.world.sure_dynamics, solution.admissible
     outlook = moves.cost + values[moves.successor]
     least = np.minimum.reduceat(np.where(actions, outlook, np.inf), moves.first[:-1])
-    return np.where(actions, outlook - least[moves.origin], 0)
+    gaps = np.where(actions, outlook - least[moves.origin], 0)
+    theta = solution.theta[moves.origin].clip(max=1 / AGREE)
+    weights = np.where(actions, np.exp(-theta * gaps), 0)
+    return np.asarray(weights / np.bincount(moves.origin, weights).clip(1)[moves.origin])
 
 
 def _costs_between(graph: Graph, rate: float) -> FloatGrid:

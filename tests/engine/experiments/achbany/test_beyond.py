@@ -16,7 +16,7 @@ def test_the_cost_is_a_distance_only_where_the_way_back_costs_the_same():
         return Graph.from_edges(edges, start=0, targets=[1])
 
     assert beyond.distance([ring(1, 1, 1)]).verdict == Verdict.HOLDS
-    assert beyond.distance([ring(1, 2, 3, 5)]).verdict == Verdict.PARTLY
+    assert beyond.distance([paper_graph()]).verdict == Verdict.PARTLY
 
 
 def test_a_cheaper_way_round_is_found():
