@@ -22,9 +22,14 @@ _FILES = {
     "empty.csv": "",
     "edges.csv": "from,to,cost\na,b,1\nb,c,0\nc,a,2\nc,Zürich,9\nlone,lone,1\n",
     "thin.txt": "o---o---o\n| S |   |\no   o   o\n|     G |\no---o---o\n",
+    "bandit.toml": """[world]
+transitions = [["s", "a", "s", 1, 1, 2], ["s", "b", "s", 0.5, 4], ["s", "b", "s", 0.5, -3]]""",
+    "earns.toml": '[world]\ntransitions = [["s", "on", "s", 1, 1], ["s", "off", "end", 1, 0]]',
     "newer.toml": "format = 99\n",
     "broken.py": "class Mine:\n  def act(self, state, actions): 1 / 0\n",
 }
+_WORLDS = ["russell-norvig", "teleports", "windy", "river-swim", "six-arms", "deep-sea"]
+_WORLDS += ["frozen-lake", "gym:FrozenLake-v1", "gym:CliffWalking-v1", "gym:Taxi-v4"]
 _SIZES = (1024, 640), (1100, 900), (1366, 850), (1920, 700)
 _TYPED = "0", "1", "7", "0.5", "25", "-1", "1e9", "nan", "é", "", "x y", "40"
 
@@ -74,6 +79,8 @@ def pester(driver, folder, events, seed):
             driver.post_key(dice.choice(keys))
         elif luck < 0.98:
             driver.display.size = dice.choice(_SIZES)
+        elif luck < 0.99:
+            driver.space.opening.open(dice.choice(_WORLDS))
         else:
             post(pygame.DROPFILE, file=str(folder / dice.choice(droppable)))
         driver.app.turn()

@@ -2,12 +2,13 @@
 
 import random
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
 
 import engine
-from engine import AGENTS, Change, Graph, InputError, Scenario
+from engine import AGENTS, Change, Graph, InputError, Scenario, Table
 from engine.race import race as race_module
 from engine.race.history import History, replays_alike
 from engine.race.lab import Lab
@@ -20,7 +21,8 @@ DOINGS += ["rewind", "undo", "redo", "save", "restart"]
 
 def headless(scenario, lane, clock):
     run, history = scenario.run(lane), History()
-    history.add(run.step(clock))
+    for episodes in run.advance(clock=clock):
+        history.add(episodes)
     return run, history
 
 
@@ -32,6 +34,8 @@ def assert_equals_headless(lab, scenario=None):
         assert (lane.run.finished, lane.run.place) == (run.finished, run.place)
         assert lane.run.agent.rng.state == run.agent.rng.state
         assert lane.run.walk.cost == run.walk.cost
+        assert lane.run.walk.rng.state == run.walk.rng.state
+        assert lane.history.regret == pytest.approx(history.regret)
 
 
 def random_edit(dice, world):
@@ -52,6 +56,38 @@ def random_edit(dice, world):
     return dice.choice(edits)
 
 
+def random_edit_of_any_kind(dice, world):
+    """Two in three are of chance or rewards, and some take those away again."""
+
+    def place():
+        return world.place(dice.randrange(world.states))
+
+    edits = [{"discount": dice.choice([0.9, 1.0])}, {"noise": dice.choice([0.0, 0.5])}]
+    edits += [{"rewards": ((place(), dice.choice([-2, 0, 0.01])),)}, {"starts": (place(), place())}]
+    edits += [{"worth": ((place(), dice.choice([-1, 3, "start"])),)}]
+    edits += [{"trap_worth": dice.choice([-5, "start"])}, {"trap_restarts": dice.random() < 0.5}]
+    if isinstance(world, Table):
+        return dice.choice(
+            [*edits, {"trap": (place(),)}, {"clear": (place(),)}, {"start": place()}]
+        )
+    if dice.random() < 1 / 3:
+        return random_edit(dice, world)
+    edits += [{"slip": dice.choice([0.0, 0.3])}, {"ice": ((place(), 0.5),)}]
+    if isinstance(world, Graph):
+        edge = dice.choice(np.flatnonzero(world.live))
+        edits += [
+            {"uncertain": ((world.names[world.tails[edge]], world.names[world.heads[edge]], 1.0),)}
+        ]
+    else:
+        edits += [
+            {"wind": ((place(), 0, -1),)},
+            {"gusts": 0.4},
+            {"portals": ((place(), *place(), -2),)},
+        ]
+        edits += [{"step_reward": dice.choice([-0.04, -1.0])}]
+    return dice.choice(edits)
+
+
 def random_setting(dice, lab):
     lane = dice.randrange(len(lab.race.lanes))
     declared = list(lab.race.lanes[lane].run.agent.parameters().values())
@@ -65,6 +101,18 @@ def random_setting(dice, lab):
 @pytest.mark.parametrize("world", ["maze:3@6x6", "graph"])
 @pytest.mark.parametrize("agent", AGENTS)
 def test_any_mix_of_doings_equals_a_straight_replay(agent, world, tmp_path, monkeypatch):
+    do_any_mix(agent, world, random_edit, tmp_path, monkeypatch)
+
+
+CHANCY = ["russell-norvig", "graph", "river-swim", "maze:3@6x6", "teleports", "gym:FrozenLake-v1"]
+
+
+@pytest.mark.parametrize(("agent", "world"), [*zip(AGENTS, cycle(CHANCY))])
+def test_so_does_any_mix_with_chance_and_rewards(agent, world, tmp_path, monkeypatch):
+    do_any_mix(agent, world, random_edit_of_any_kind, tmp_path, monkeypatch)
+
+
+def do_any_mix(agent, world, random_edit, tmp_path, monkeypatch):
     monkeypatch.setattr(race_module, "_SNAPSHOT_EVERY", 0.0)
     dice = random.Random(f"{agent} {world}")
     lab = Lab(Scenario(engine.load_world(world), (agent, agent), seed=5, max_steps=60))

@@ -4,13 +4,15 @@ import random
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 import engine
-from engine import Graph
+from engine import Graph, Table
 from engine.bundled import ASSETS
 from engine.formats.export import export_world
 from engine.lessons.file import load_lesson
 from engine.race.history import replays_alike
+from engine.worlds.edit import LAYERS
 from engine.worlds.world import WALL
 from game.state.storage import recent_folder, recent_work
 
@@ -23,9 +25,21 @@ def picture(world):
         *(("target", world.name(t)) for t in world.targets),
     }
     facts |= {("ground", world.name(s), int(kind)) for s, kind in enumerate(world.surface)}
+    facts |= rules_in(dict(world.rules.described()))
+    if isinstance(world, Table):
+        facts |= {("transition", row[:3], row[3:]) for row in world.transitions}
     if isinstance(world, Graph):
         edges = zip(world.tails, world.heads, world.costs, strict=True)
         facts |= {("edge", frozenset(map(world.name, (a, b))), cost) for a, b, cost in edges}
+    return facts
+
+
+def rules_in(keys):
+    """Of a world or of a change. The rows of a layer begin with their place."""
+    facts = {("rule", name, keys[name]) for name in ("slip", "discount", "noise") if keys.get(name)}
+    for layer, width in LAYERS.items():
+        for row in keys.get(layer, ()):
+            facts.add((layer, ",".join(map(str, row[:-width])), tuple(row[-width:])))
     return facts
 
 
@@ -33,6 +47,7 @@ def things_in(scenario):
     """What a user may have made, whether it is in the world already or still to come."""
     things = picture(scenario.world)
     for change in scenario.changes:
+        things |= rules_in(structs.asdict(change))
         things |= {("ground", "{},{}".format(*cell), WALL) for cell in change.wall}
         things |= {("ground", "{},{}".format(*cell), 0) for cell in change.clear}
         things |= {("ground", name, 0) for name, _, _ in change.nodes}
@@ -56,7 +71,8 @@ def checksums(lab):
 class User:
     """Each method is something that a person does. `made` is what they have not taken back."""
 
-    def __init__(self, lab, seed):
+    def __init__(self, lab, seed, with_chance):
+        self.with_chance = with_chance
         self.lab, self.rng, self.made = lab, random.Random(seed), {}
         self.fresh_costs = (3 + count / 8 for count in range(1000))
 
@@ -71,7 +87,9 @@ class User:
         lab.window.focus = lane = dice.randrange(len(lab.frame.lanes))
         world = lab.frame.lanes[lane].world
         # Half of the edits are of what an earlier one made.
-        if not isinstance(world, Graph):
+        if self.with_chance and (isinstance(world, Table) or dice.random() < 0.7):
+            thing = self.edit_rules(world)
+        elif not isinstance(world, Graph):
             cell = dice.choice([(2, 2), (3, 4), (dice.randint(2, 5), dice.randint(2, 5))])
             is_wall = world.surface[world.state(cell)] == WALL
             lab.key("E" if is_wall else "W")
@@ -95,6 +113,25 @@ class User:
         lab.settle()
         assert thing in things_in(lab.frame.scenario), lab.window.messages.notice
         self.made[thing[:2]] = thing
+
+    def edit_rules(self, world):
+        """Each amount is new, and no place is one that the eraser or a wall comes to."""
+        amount, dice = next(self.fresh_costs) / 200, self.rng
+        place = (
+            (world.names[dice.randrange(5)],) if world.noun != "maze" else (6, dice.randint(2, 5))
+        )
+        rows = {
+            "rewards": (-amount,),
+            "ice": (amount,),
+            "wind": (0, -1),
+            "portals": (1, 3, -amount),
+        }
+        keys = {"slip": amount, "discount": 1 - amount, "noise": amount}
+        keys |= {layer: [(*place, *row)] for layer, row in rows.items()}
+        name = dice.choice([name for name in keys if name in world.edits])
+        self.lab.window.editor.change(**{name: keys[name]})
+        (thing,) = rules_in({name: keys[name]})
+        return thing
 
     def edit_later(self):
         self.lab.key("C")
@@ -121,7 +158,8 @@ class User:
         self.made = {key: thing for key, thing in self.made.items() if thing not in gone}
 
     def open_another(self):
-        self.lab.space.opening.open(self.rng.choice(["empty@6x6", "graph"]), ["entropy", "sfw"])
+        worlds = ["empty@6x6", "graph"] + ["river-swim"] * self.with_chance
+        self.lab.space.opening.open(self.rng.choice(worlds), ["entropy", "sfw"])
 
     def reopen(self):
         before = self.lab.frame.clock, checksums(self.lab), self.lab.frame.scheduled.keys()
@@ -148,11 +186,14 @@ DOINGS = [User.run] * 4 + [User.edit] * 4 + [User.edit_later] * 3 + [User.rewind
 DOINGS += [User.restart, User.change_agent, User.take_back, User.open_another, User.reopen]
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("world", ["empty@6x6", "graph"])
-def test_any_mix_of_doings_saves_truly_and_loses_nothing(window, world, seed):
+SURE = [(world, seed, False) for world in ("empty@6x6", "graph") for seed in range(3)]
+WITH_CHANCE = [(world, 3, True) for world in ("empty@6x6", "graph", "river-swim")]
+
+
+@pytest.mark.parametrize(("world", "seed", "with_chance"), SURE + WITH_CHANCE)
+def test_any_mix_of_doings_saves_truly_and_loses_nothing(window, world, seed, with_chance):
     lab = window(world, ["entropy", "sfw", "ql"], size=(1024, 640))
-    user = User(lab, f"{world} {seed}")
+    user = User(lab, f"{world} {seed}", with_chance)
     user.save_and_check()
     for _ in range(40):
         user.rng.choice(DOINGS)(user)
