@@ -103,7 +103,7 @@ class TableBoard(Board[Table]):
         states, worths = shown(self, "worth")
         pixels = round(min(max(self.size * 0.19, self.ui.px(10)), self.ui.px(18)))
         for state, (worth,) in (
-            zip(states, worths, strict=True) if self.size >= self.ui.px(30) else ()
+            zip(states, worths.tolist(), strict=True) if self.size >= self.ui.px(30) else ()
         ):
             image, ((x, y), size) = (
                 amount(signed(worth), pixels, None, self.theme),

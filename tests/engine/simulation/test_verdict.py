@@ -46,7 +46,7 @@ def test_luck_evens_out_with_a_discount_and_traps_that_lose_the_trip():
 
 def test_in_a_sure_world_a_bump_and_a_step_back_are_regretted_and_nothing_is_luck():
     world = engine.load_world("empty@3x1")
-    (step, verdict), *_ = (
+    (_, verdict), *_ = (
         pair for _, steps in verdicts(world, 60) for pair in steps if pair[0].state == 1
     )
     regrets = {world.action_name(action): own for action, own in verdict.regrets.items()}

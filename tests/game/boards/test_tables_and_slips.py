@@ -1,6 +1,5 @@
 """Chance as the window shows it: tables, slips, verdicts and the chart."""
 
-
 import numpy as np
 import pygame
 import pytest
@@ -71,7 +70,7 @@ def test_a_table_can_be_looked_at_edited_saved_and_exported(window, world):
     lab.settle()
     assert [*engine.load("work.toml").reached.checksums] == checksums
     lab.key("Ctrl+E")
-    lab.click("Table (CSV)")
+    lab.click("item Table (CSV)")
     lab.type("table.csv")
     lab.key("Enter")
     lab.settle()
