@@ -68,7 +68,7 @@ class Objective(Compiled):
 
 
 class Agent(Memory):
-    """The loop calls `notice`, `begin`, `act`, `learn`, `end` and `greedy`, compiled.
+    """The loop calls `notice`, `begin`, `think`, `act`, `learn`, `end` and `greedy`, compiled.
 
     Actions are numbered across the world: state s owns first[s] up to first[s + 1].
     """
@@ -94,7 +94,8 @@ class Agent(Memory):
         super().__init__(world.states, world.actions)
         self.rng = Rng(streamed(seed, world.stream))
         self.cost_unit, self.objective = world.cost_unit, Objective()
-        self.objective.read(world)
+        if not world.is_sure:
+            self.objective.read(world)
         vars(self).update(stored_settings(cast(type, type(self)), *settings.items()))
         self.prepare(world.noun)
         if Told.EVENNESS in self.told:
@@ -116,8 +117,9 @@ class Agent(Memory):
     def brief(self, world: World, known: Ints) -> None:
         """Take in the actions of a new or grown world. It had heard of `known` before."""
         self.first, self.origin = world.dynamics.first, world.dynamics.origin
-        if Told.HEADINGS in self.told and world.noun == "table":  # whose actions point nowhere
-            self.heading, self.told = self.origin, self.told & ~Told.HEADINGS
+        if world.noun == "table":  # whose actions point nowhere, and have no listed cost
+            self.heading, self.first_cost = self.origin, frozen(np.zeros(world.actions))
+            self.told &= ~(Told.HEADINGS | Told.FIRST_COSTS)
         if Told.HEADINGS in self.told:
             self.heading = world.heading
         if Told.FIRST_COSTS in self.told:
@@ -130,7 +132,7 @@ class Agent(Memory):
         """`first`, `origin` and what it is told are new: at birth, and when a graph has grown."""
 
     def restate(self, world: World) -> None:
-        """Read the objective: before the first step, and after each change of any kind."""
+        """Read the objective, at first and after each change, once the world has not been sure."""
         self.objective.read(world)
 
     def reveal(self, world: World) -> None:
@@ -149,6 +151,13 @@ class Agent(Memory):
 
     def begin(self, state: int) -> None:
         """An episode begins."""
+
+    def think(self) -> int:
+        """Spend a step of the clock on a thought, and return its backups; or 0, to move instead.
+
+        It is asked after each change and each episode, until it returns 0.
+        """
+        return 0
 
     def act(self, state: int) -> int:
         """One of the state's offered actions, or NONE to wait for the next timed change."""
@@ -181,6 +190,10 @@ class Agent(Memory):
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
         """Account for `step`. `before` is a copy of the agent from just before it chose."""
         return Explanation(False, "This agent gives no reasons.")
+
+    def explain_thought(self, before: Self, name: Namer) -> Explanation:
+        """Account for its last thought. `before` is a copy of the agent from just before it."""
+        raise NotImplementedError
 
     def random_action(self, state: int) -> int:
         """One of a state's offered actions, each as likely, or NONE."""

@@ -54,9 +54,8 @@ def new_figure(
 
     figure = Figure(figsize=size, layout="constrained", facecolor="white")
     if title:
-        figure.suptitle(
-            textwrap.fill(title, int(7.6 * size[0])), fontsize=15, fontweight="bold", color=INK
-        )
+        wrapped = textwrap.fill(title, int(7.6 * size[0]))
+        figure.suptitle(wrapped, fontsize=15, fontweight="bold", color=INK)
     panels = list(figure.subplots(rows, columns, squeeze=False, **how).flat)
     for axes in panels:
         axes.set_prop_cycle(color=COLOURS)
