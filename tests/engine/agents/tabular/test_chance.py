@@ -26,7 +26,7 @@ def start_value(run):
 def test_its_defaults_find_a_nearly_optimal_policy(agent):
     for name in "russell-norvig", "book-grid":
         world = load_world(name)
-        values = [-Run(world, agent, seed=s).play(2000)["greedy_cost"][-1] for s in (200, 201, 202)]
+        values = [-Run(world, agent, seed=s).play(2000)["greedy_cost"][-1] for s in range(11)]
         assert np.median(values) == approx(-world.optimum, rel=0.03), name
 
 
