@@ -54,13 +54,14 @@ class Table(NamedWorld):
         """
         numbers = {name: index for index, name in enumerate(dict.fromkeys(map(str, states)))}
         actions: dict[tuple[int, str], int] = {}
-        rows = []
+        rows, real = [], (float, int, Real)  # the last is slow to test
         for row in transitions:
-            if len(row) not in (5, 6) or not all(isinstance(x, Real) for x in row[3:]):
+            if len(row) not in (5, 6) or not all(isinstance(x, real) for x in row[3:]):
                 raise InputError(
                     f"expected state, action, next state, chance and reward, not {[*row]}"
                 )
-            state, successor = (numbers.setdefault(str(row[at]), len(numbers)) for at in (0, 2))
+            state = numbers.setdefault(str(row[0]), len(numbers))
+            successor = numbers.setdefault(str(row[2]), len(numbers))
             action = actions.setdefault((state, str(row[1])), len(actions))
             rows.append((action, successor, *row[3:], 0.0)[:5])
         check_size(len(rows))

@@ -57,6 +57,8 @@ def print_summary(groups: list[Group], seeds: int, err: bool) -> None:
         if world.rules.discount < 1:
             note = f"A value is discounted by {world.rules.discount:g} a step; a return is not."
             typer.echo(note, err=err)
+        elif world.is_endless and world.optimum == math.inf:
+            typer.echo("For values and regret, give a --discount below 1.", err=err)
         for agent, total in zip(scenario.agents, totals, strict=True):
             if 0 < total.routeless < total.episodes:
                 measure = "waste" if is_sure else "regret"

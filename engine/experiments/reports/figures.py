@@ -120,8 +120,9 @@ def chart(
         if curve.failed is not None
     ]
     fails = any(np.any(curve.y) for curve in failures)
+    has_regret = any(np.isfinite(curve.y).any() for curve in regrets)
     shown = [(f"{quantity} of the episode", curves, 4)]
-    shown += [("Regret", regrets, 3)] * bool(regrets) + [("Failed, %", failures, 1)] * fails
+    shown += [("Regret", regrets, 3)] * has_regret + [("Failed, %", failures, 1)] * fails
     heights = [height for *_, height in shown]
     figure, panels = new_figure(
         title, len(shown), 1, (9, 1 + sum(heights)), sharex=True, height_ratios=heights
@@ -143,7 +144,7 @@ def chart(
     if marks:
         axes.plot([], [], color=MUTED, linestyle=":", linewidth=1.2, label="change")
     _scale(axes, [*curves, *optimum])
-    if regrets:
+    if has_regret:
         _scale(panels[1], regrets)
     if fails:
         panels[-1].set_ylim(-5, 105)

@@ -17,11 +17,17 @@ _NUMERAL = re.compile(
 )
 _POINT = re.compile(r"[-+−]?(\d*|[1-9]\d{0,2}([,'’\s]\d{3})+)(\.\d*)?([eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+−]?(\d*|[1-9]\d{0,2}([.'’\s]\d{3})+)(,\d*)?([eE][-+]?\d+)?")
+_FRACTION = re.compile(r"\s*([-+]?\d{1,15})\s*[/\u2044]\s*([1-9]\d{0,14})\s*")
 _PLAIN = str.maketrans({"−": "-", "∞": "inf", **dict.fromkeys(" '’\xa0\u202f\u2009")})
 
 
 def is_numeral(cell: object) -> bool:
     return _NUMERAL.fullmatch(str(cell).strip()) is not None
+
+
+def fraction(cell: str) -> float | None:
+    found = _FRACTION.fullmatch(cell)
+    return int(found[1]) / int(found[2]) if found else None
 
 
 def read_costs(

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from engine.compiled import Codes, FloatGrid
 from engine.errors import InputError, located
+from engine.formats.graphs.numerals import fraction
 from engine.formats.mazes.text import read_maze_text, write_maze_text
 from engine.mdp.dynamics import TRAP, frozen
 from engine.worlds.edit import LOSES_THE_TRIP, Coordinate, Cost, Edit, Place, RuleEdit
@@ -60,7 +61,10 @@ def build_world(table: WorldTable, base: World | None) -> World:
     elif table.transitions is not None:
         with located("transitions"):
             world = Table.from_transitions(
-                table.transitions, start=table.start, targets=table.targets, states=table.nodes
+                map(_with_fraction, table.transitions),
+                start=table.start,
+                targets=table.targets,
+                states=table.nodes,
             )
     else:
         world = _graph(table)
@@ -131,6 +135,12 @@ def describe_world(world: World) -> dict[str, Any]:
     if isinstance(world, NamedWorld) and world.given_positions is not None:
         table["positions"] = list(zip(world.names, *world.given_positions.T.tolist(), strict=True))
     return table
+
+
+def _with_fraction(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """TOML has no number for a third, so a chance may be "1/3"."""
+    chance = fraction(row[3]) if len(row) > 3 and isinstance(row[3], str) else None
+    return row if chance is None else (*row[:3], chance, *row[4:])
 
 
 def _restated(table: WorldTable, world: Table) -> Table:

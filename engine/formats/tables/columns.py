@@ -6,7 +6,7 @@ from statistics import mode
 
 from engine.errors import InputError
 from engine.formats.graphs.edge_columns import named_ends, title_words
-from engine.formats.graphs.numerals import is_numeral
+from engine.formats.graphs.numerals import fraction, is_numeral
 from engine.formats.table import Row
 
 USUAL = ("state", "action", "next", "chance", "reward")
@@ -25,12 +25,6 @@ _WORDS = {
     "state": "state from source origin src current start s",
     "world": "world",
 }
-_FRACTION = re.compile(r"\s*([-+]?\d{1,15})\s*[/\u2044]\s*([1-9]\d{0,14})\s*")
-
-
-def fraction(cell: str) -> float | None:
-    found = _FRACTION.fullmatch(cell)
-    return int(found[1]) / int(found[2]) if found else None
 
 
 def chance_in(cell: str) -> float | None:

@@ -6,18 +6,19 @@ A column headed `world` holds all else, in the words of a scenario: a `key = val
 import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from operator import itemgetter
 from typing import Any
 
 import tomli
 
 from engine.errors import InputError
 from engine.formats.choices import Reading
-from engine.formats.graphs.numerals import read_costs
+from engine.formats.graphs.numerals import fraction, read_costs
 from engine.formats.scenario.file import toml_value
 from engine.formats.scenario.world_table import WorldTable, build_world, describe_world
 from engine.formats.table import Row, escaped, trimmed, unescaped
 from engine.formats.table import Table as Sheet
-from engine.formats.tables.columns import USUAL, Columns, chance_in, fraction
+from engine.formats.tables.columns import USUAL, Columns, chance_in
 from engine.formats.tables.endings import Transition, with_ending_states
 from engine.simulation.change import checked
 from engine.worlds.table import Table, check_size
@@ -42,19 +43,20 @@ def read_transitions(sheet: Sheet, above: int, columns: Columns) -> Reading[Worl
         settings["discount"] = chance_in(found[1])
 
     lines: list[int] = []
-    cells: dict[str, list[str]] = {role: [] for role in columns}
+    kept: list[list[str]] = []
+    of_a_move = itemgetter(*(at for role, at in columns.items() if role in (*USUAL[1:], "cost")))
     lone: dict[str, int] = {}  # endings that have a row with nothing else in it
     for line, row in _even(sheet.rows(first_line), header, max(columns.values()) + 1):
         if "world" in columns and (setting := row[columns["world"]]):
             _take_setting(settings, setting, line)
         if "discount" in columns and (setting := row[columns["discount"]]):
             _take_setting(settings, f"discount = {chance_in(setting) or setting}", line)
-        if any(row[at] for role, at in columns.items() if role in USUAL[1:]):
+        if any(of_a_move(row)):
             lines.append(line)
-            for role, at in columns.items():
-                cells[role].append(row[at])
+            kept.append(row)
         elif name := row[columns["state"]]:
             lone[unescaped(name)] = line
+    cells = {role: [row[at] for row in kept] for role, at in columns.items()}
     rows = _transitions(cells, lines, semicolons=sheet.separator == ";")
     if "start" not in settings and rows:
         settings["start"] = rows[0][0]
@@ -144,7 +146,7 @@ def _transitions(
         chances[text] = chance
     role, sign = ("reward", 1) if "reward" in cells else ("cost", -1)
     rewards = (sign * number for number in numbers(role, cells[role]))
-    noise = numbers("noise", [text or "0" for text in cells.get("noise", [""] * count)])
+    noise = numbers("noise", [text or "0" for text in cells.get("noise", ())]) or [0.0] * count
     return list(zip(*names, map(chances.__getitem__, texts), rewards, noise, strict=True))
 
 

@@ -38,6 +38,7 @@ HEADER = "state,action,next,chance,reward\n"
         "state,action,next,chance,reward,discount\na,stay,a,1,3,0.75\n",
         "s,a,s',p,r\n1,1,2,1,3\n2,1,3,1,3\n3,1,4,1,3\n4,1,5,1,3\n",
         HEADER + "1,1,2,1,3\n2,1,3,1,3\n3,1,4,1,3\n4,1,5,1,3\n",
+        '[world]\ntransitions = [[1, 1, 1, "2/3", 4], [1, 1, 2, "1/3", 4]]',
         "1,0,1,0.5,6\n1,0,2,0.5,6\n1,1,2,1,3\n2,0,3,1,0\n2,1,3,1,-1\n",
     ],
 )
