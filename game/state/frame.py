@@ -190,13 +190,14 @@ def _view(
     if isinstance(world, Graph | Table) and not grid_of(world):
         _ = world.positions  # a first layout can take seconds, which the window must not wait for
     offered = views.overlays()
-    shown = _shown(offered, wanted.overlays, "maze" if grid_of(world) else "graph")
+    shown = _shown(offered, wanted.overlays, "graph" if isinstance(world, Graph) else "maze")
     gives_it_away = in_fog and Told.TRUTH in agent.told
     layers = (views.fog(),) if gives_it_away else _made(shown, in_fog)
     own, declared = run.spec.settings, run.spec.kind.parameters()
     twins = [each.run.spec.settings for each in race.lanes if each.run.spec.kind is run.spec.kind]
     telling = {name: to for name, to in own.items() if any(twin[name] != to for twin in twins)}
     unusual = {n: to for n, to in own.items() if to != declared[n].default or declared[n].by_state}
+    unusual = {name: to for name, to in unusual.items() if name not in run.spec.auto}
     meeting_edit = (run.finished + 1,) if run.walk.edits != lane.history.edits else ()
     return LaneView(
         index=index,
