@@ -1,6 +1,8 @@
 """What every agent must do, in mazes, graphs and tables, with chance and without."""
 
+import itertools
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -188,7 +190,18 @@ def test_an_agent_that_plans_routes_says_when_that_is_not_enough(agent):
     assert "one result" not in run.agent.caveat() and "cheapest" in run.agent.caveat()
 
 
+def check_sums(lines):
+    """Where "= a + b × c" is followed by "= d", the two agree to the digits shown."""
+    for line, result in itertools.pairwise(lines):
+        sides = [side.replace("×", "*").replace("−", "-") for side in (line, result)]
+        if all(re.fullmatch(r"= [-+*() .\de]+", side) for side in sides):
+            largest = max(map(float, re.findall(r"\d[\d.]*(?:e[-+]\d+)?", " ".join(sides))))
+            left, right = (eval(side[2:]) for side in sides)
+            assert left == pytest.approx(right, abs=0.03 * largest), (line, result)
+
+
 def check_explanation(explanation, step, truth):
+    check_sums(explanation.update)
     assert explanation.reason and explanation.explored in (True, False)
     assert all(isinstance(line, str) and "nan" not in line.split() for line in explanation.update)
     if chances := {choice.action: choice.chance for choice in explanation.choices}:
