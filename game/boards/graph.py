@@ -112,14 +112,14 @@ class GraphBoard(Board[Graph]):
         starts, ends = self._ends_of(self.edges)
         thickness = min(max(self.size / 18, 0.7 if self.size > 2 else 0.4), self.ui.px(1.6))
         draw_many(self.ui.surface, starts, ends, np.full(len(starts), thickness), self.theme.edge)
-        self._draw_uncertain_edges()
         self._draw_believed_edges()
         self._draw_flows(starts, ends)
+        self._draw_uncertain_edges()
         self.draw_chains(max(self.size * 0.12, 2))
         if self.is_detailed:
             self._draw_arrowheads(starts, ends)
-        self._draw_ice()
         fills = self._draw_nodes(scales)
+        self._draw_ice()
         room = None
         if self.is_detailed:
             room = LabelRoom(self.rect, self._covered(), self.ui.px(2))
@@ -162,7 +162,7 @@ class GraphBoard(Board[Graph]):
         if not (noisy := [edge for edge, noise in own_noises(self.world).items() if noise]):
             return
         edges = np.intersect1d(noisy, self.edges[self._known_edges()[self.edges]])
-        height = max(self.size * 0.1, 2)
+        height = max(self.size * 0.13, 2)
         for start, end in zip(*self._ends_of(edges[:_MOST_LABELLED_EDGES]), strict=True):
             waves = min(max(round(math.dist(start, end) / (5 * height)), 1), 200)
             shares = np.linspace(0, 1, 10 * waves + 1)[:, None]
@@ -172,12 +172,12 @@ class GraphBoard(Board[Graph]):
             draw_many(self.ui.surface, path[:-1], path[1:], widths, self.theme.portal)
 
     def _draw_ice(self) -> None:
-        """A snowflake, whose tips stand out round the node."""
-        if self.world.rules.ice:
-            size, theme = max(round(self.size * 1.7), 9), self.theme
-            centres = self.points[shown(self, "ice").states[:_MOST_DISCS]]
-            self.ui.scatter(icon("disc", size, mix(theme.panel, theme.ice, 0.25)), centres)
-            self.ui.scatter(icon("ice", size, mix(theme.ice, theme.ink, 0.2), 0, 1.1), centres)
+        """A frosty rim, and a snowflake where a target has its star."""
+        for state in (
+            shown(self, "ice").states[:_MOST_DISCS].tolist() if self.world.rules.ice else ()
+        ):
+            self.ui.stamp(icon("ring", round(self.size * 1.2), self.theme.ice), self.centre(state))
+            self.ui.stamp(symbol("ice", self.badge_size, self.theme), self.badge_at(state, 1))
 
     def _draw_amounts(self, room: LabelRoom | None) -> None:
         """Rewards and worths. A reward that finds no room for its number leaves a sign."""
@@ -270,11 +270,14 @@ class GraphBoard(Board[Graph]):
         return fills
 
     def _covered(self) -> list[Rect]:
-        """By the nodes, and by the start's flag and the targets' stars."""
+        """By the nodes, and by the signs beside them."""
         discs = [(centre, self.size) for centre in self.points[self.nodes].tolist()]
         targets = np.intersect1d(self.world.targets, self.nodes, assume_unique=True).tolist()
+        targets += shown(self, "ice").states.tolist() if self.world.rules.ice else []
         ends = [*((start, -1) for start in self.world.starts), *((target, 1) for target in targets)]
         discs += [(self.badge_at(*end), self.badge_size * 0.8) for end in ends]
+        traps = self.trap_signs(self.nodes[self.world.surface[self.nodes] == PIT])
+        discs += [(centre, self.size * 0.5) for centre in traps.tolist()]
         return [Rect(x - size / 2, y - size / 2, size, size) for (x, y), size in discs]
 
     def _bears_name(self, state: int) -> bool:

@@ -20,7 +20,7 @@ class Painted(NamedTuple):
         return Painted(self.states[flags], self.values[flags])
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=20)
 def painted(world: World, layer: str) -> Painted:
     """Only where it has an effect: not under a wall, and a worth only on an ending."""
     own = getattr(world.rules, layer)

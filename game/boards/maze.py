@@ -14,7 +14,13 @@ from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
 from engine.doors.window import EAST, MOVES, PIT, SOUTH, WALL, number
 from game.boards.board import FLOOR, FOG, FOGGED_WALL, HEAT, MUD, SEEN_WALL, Board, palette
 from game.boards.heat import HeatScale
-from game.boards.maze_layers import draw_amounts, draw_ground_layers, draw_portals, tints
+from game.boards.maze_layers import (
+    draw_amounts,
+    draw_endings,
+    draw_ground_layers,
+    draw_portals,
+    tints,
+)
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol
 from game.state.frame import LaneView, Spot
@@ -182,8 +188,7 @@ class MazeBoard(Board[Maze]):
 
     def _draw_cell_symbols(self, scales: Mapping[str, HeatScale]) -> None:
         world, theme, size = self.world, self.theme, self.size
-        traps = self._visible(world.surface == PIT)
-        self.ui.scatter(symbol("trap", round(size * 0.72), theme), self.centres(traps))
+        draw_endings(self, "trap", self._visible(world.surface == PIT), size * 0.72)
         if (regions := self.lane.first(Regions)) and len(regions.labels) > 2:
             envelope = self.centres(self._visible(regions.region == 2))
             self.ui.scatter(symbol("envelope", round(size * 0.5), theme), envelope)
@@ -263,7 +268,7 @@ class MazeBoard(Board[Maze]):
                 flag = symbol("start", round(size * share), self.theme)
                 self.ui.stamp(flag, (x - shift, y - shift))
         targets = [target for target in self.world.targets if self.is_shown(target)]
-        self.ui.scatter(symbol("target", round(size * 0.96), self.theme), self.centres(targets))
+        draw_endings(self, "target", np.array(targets, int), size * 0.96)
 
 
 @functools.lru_cache(maxsize=2)

@@ -7,8 +7,9 @@ import pygame
 
 from engine import Maze
 from engine.compiled import FloatGrid
+from engine.doors.window import FREE
 from game.boards.board import Board, unit
-from game.boards.layers import knows_exit, shown, signed
+from game.boards.layers import knows_exit, painted, shown, signed
 from game.boards.raster import draw_many
 from game.boards.symbols import amount, gem, pointer, symbol
 from game.ui.fonts import Face
@@ -45,12 +46,22 @@ def draw_ground_layers(board: Board[Maze], is_crowded: bool) -> None:
         turn, weight = round(math.degrees(math.atan2(down, across))), min(1.6, 0.3 + 20 / size)
         streaks = icon(f"wind {strength}", round(size), theme.wind, turn, round(weight, 1))
         ui.scatter(streaks, board.centres(states))
-    ice = board.centres(shown(board, "ice").states)
-    if is_crowded or size >= ui.px(46):
-        flake = symbol("ice", max(round(min(size * 0.34, 6 + size * 0.2)), 7), theme)
-        ui.scatter(flake, ice + _BOTTOM_LEFT * size)
-    else:
-        ui.scatter(symbol("ice", round(size * 0.66), theme), ice)
+    ice = shown(board, "ice").states
+    is_aside = is_crowded | _is_taken(board, ice, "rewards", "portals") | (size >= ui.px(46))
+    flake = symbol("ice", max(round(min(size * 0.34, 6 + size * 0.2)), 7), theme)
+    ui.scatter(flake, board.centres(ice[is_aside]) + _BOTTOM_LEFT * size)
+    ui.scatter(symbol("ice", round(size * 0.66), theme), board.centres(ice[~is_aside]))
+
+
+def draw_endings(board: Board[Maze], name: str, states: np.ndarray, size: float) -> None:
+    """Stars or traps. One that has a worth makes room for it."""
+    has_numbers = board.size >= board.ui.px(_NUMBERS_FROM) and not board.world.is_sure
+    if has_numbers:
+        has_worth = np.isin(states, painted(board.world, "worth").states)
+        centres = board.centres(states[has_worth]) - (0, board.size * 0.13)
+        board.ui.scatter(symbol(name, round(size * 0.76), board.theme), centres)
+        states = states[~has_worth]
+    board.ui.scatter(symbol(name, round(size), board.theme), board.centres(states))
 
 
 def draw_portals(board: Board[Maze]) -> None:
@@ -72,11 +83,10 @@ def draw_portals(board: Board[Maze]) -> None:
 
 def draw_amounts(board: Board[Maze], is_crowded: bool) -> None:
     """Rewards and worths, over the stars and the traps."""
-    ui, theme, size, world = board.ui, board.theme, board.size, board.world
+    ui, theme, size = board.ui, board.theme, board.size
     has_numbers = size >= ui.px(_NUMBERS_FROM)
     states, rewards = shown(board, "rewards")
-    is_aside = is_crowded | np.isin(states, [*world.targets, *world.starts])
-    is_aside |= (world.surface[states] > 0) | (world.toll[states] > 1)
+    is_aside = is_crowded | _is_taken(board, states, "portals")
     for reward in np.unique(rewards).tolist():
         for aside in False, True:
             centres = board.centres(states[(rewards[:, 0] == reward) & (is_aside == aside)])
@@ -92,6 +102,14 @@ def draw_amounts(board: Board[Maze], is_crowded: bool) -> None:
         image = _amount(board, worth, None)
         below = 0, (size - image.height) / 2 - min(size * 0.04, 3)
         ui.scatter(image, board.centres(states[worths[:, 0] == worth]) + below)
+
+
+def _is_taken(board: Board[Maze], states: np.ndarray, *layers: str) -> np.ndarray:
+    """Whether something else is drawn in the middle of each: its ground, or one of these layers."""
+    world = board.world
+    others = [world.targets, world.starts, *(painted(world, layer).states for layer in layers)]
+    is_plain = (world.surface[states] == FREE) & (world.toll[states] == 1)
+    return np.asarray(~is_plain | np.isin(states, np.concatenate(others)))
 
 
 def _amount(board: Board[Maze], value: float, colour: Colour | None) -> pygame.Surface:

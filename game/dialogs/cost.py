@@ -25,7 +25,7 @@ def edge_name(graph: Graph, edge: int) -> str:
     return f" {'→' if graph.directed else '–'} ".join(edges_like(graph, edge, False)[0])
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=4)
 def own_noises(graph: Graph) -> dict[int, float]:
     """By edge, of those that have one."""
     return {
