@@ -63,7 +63,7 @@ def knows_exit(board: Board[Any], portal: int) -> bool:
 
 
 def signed(value: float) -> str:
-    return "+" * (value > 0) + number(value)
+    return f"+{number(value)}" if value > 0 else number(value)
 
 
 def percent(chance: float) -> str:

@@ -194,6 +194,7 @@ class MazeBoard(Board[Maze]):
             self.ui.scatter(symbol("envelope", round(size * 0.5), theme), envelope)
         if heat := self._written_heat():
             pixels, letters = min(size * 0.22, self.ui.px(20)), 4.4 if self.lane.all(Arrows) else 7
+            letters -= 0.8 * bool(self.lane.arrows(true=True))  # those are larger
             cells = self._visible(~np.isnan(heat.values))
             centres, fills = self.centres(cells).tolist(), self.fills(cells, scales).tolist()
             for cell, centre, fill in zip(cells, centres, fills, strict=True):

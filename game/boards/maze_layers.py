@@ -11,9 +11,8 @@ from engine.doors.window import FREE
 from game.boards.board import Board, unit
 from game.boards.layers import knows_exit, painted, shown, signed
 from game.boards.raster import draw_many
-from game.boards.symbols import amount, gem, pointer, symbol
+from game.boards.symbols import amount, gem, pointer, portal, streaks, symbol
 from game.ui.fonts import Face
-from game.ui.icons import icon
 from game.ui.theme import Colour
 
 _NUMBERS_FROM = 24  # points of a cell
@@ -43,9 +42,8 @@ def draw_ground_layers(board: Board[Maze], is_crowded: bool) -> None:
     for across, down in np.unique(winds.values, axis=0).tolist():
         states = winds.states[(winds.values == (across, down)).all(axis=1)]
         strength = min(int(max(abs(across), abs(down))), 3)
-        turn, weight = round(math.degrees(math.atan2(down, across))), min(1.6, 0.3 + 20 / size)
-        streaks = icon(f"wind {strength}", round(size), theme.wind, turn, round(weight, 1))
-        ui.scatter(streaks, board.centres(states))
+        turn = round(math.degrees(math.atan2(down, across)))
+        ui.scatter(streaks(strength, round(size), turn, theme), board.centres(states))
     ice = shown(board, "ice").states
     is_aside = is_crowded | _is_taken(board, ice, "rewards", "portals") | (size >= ui.px(46))
     flake = symbol("ice", max(round(min(size * 0.34, 6 + size * 0.2)), 7), theme)
@@ -65,19 +63,20 @@ def draw_endings(board: Board[Maze], name: str, states: np.ndarray, size: float)
 
 
 def draw_portals(board: Board[Maze]) -> None:
-    ui, theme, size, world = board.ui, board.theme, board.size, board.world
-    states, values = (each[:_MOST_PORTALS] for each in shown(board, "portals"))
-    side, weight = max(round(size * 0.94), 7), round(min(2.2, 0.5 + 30 / size), 1)
-    for state, (column, row, reward) in zip(states.tolist(), values.tolist(), strict=True):
-        ui.stamp(icon("portal rim", side, theme.portal, 0, weight), board.centre(state))
+    ui, world = board.ui, board.world
+    entry, way_out = (
+        portal(name, max(round(board.size * 0.94), 7), board.theme)
+        for name in ("portal rim", "exit")
+    )
+    states, values = shown(board, "portals")
+    for state, (column, row, _) in zip(states[:_MOST_PORTALS].tolist(), values, strict=False):
+        ui.stamp(entry, board.centre(state))
         if knows_exit(board, state):
             exit_ = board.centre(world.state((int(column), int(row))))
-            ui.stamp(icon("exit", side, theme.portal, 0, weight), exit_)
-            middle = _draw_leap(board, np.array([board.centre(state), exit_]))
-            if size >= ui.px(_NUMBERS_FROM) and reward != world.rules.step_reward:
-                ui.stamp(_amount(board, reward, theme.portal), middle)
+            ui.stamp(way_out, exit_)
+            _draw_leap(board, np.array([board.centre(state), exit_]))
     if (linking := board.window.editor.linking) and linking[0] < world.states:
-        ui.stamp(icon("portal rim", side, theme.portal, 0, weight), board.centre(linking[0]))
+        ui.stamp(entry, board.centre(linking[0]))
         _draw_leap(board, np.array([board.centre(linking[0]), board.view.to_pixels(linking[1])]))
 
 
@@ -92,16 +91,27 @@ def draw_amounts(board: Board[Maze], is_crowded: bool) -> None:
             centres = board.centres(states[(rewards[:, 0] == reward) & (is_aside == aside)])
             if has_numbers:
                 image = _amount(board, reward, theme.good if reward > 0 else theme.bad)
-                shift = (size - image.width) / 2 - 2, (image.height - size) / 2 + 2
+                shift = _in_the_corner(image, size)
             else:
                 image = gem(round(size * (0.45 if aside else 0.75)), reward > 0, theme)
-                shift = tuple(_TOP_RIGHT * size)
-            ui.scatter(image, centres + np.multiply(shift, aside))
+                shift = _TOP_RIGHT * size
+            ui.scatter(image, centres + shift * aside)
+    if not has_numbers:
+        return
+    for state, (*_, reward) in zip(*shown(board, "portals"), strict=True):
+        if reward != board.world.rules.step_reward and knows_exit(board, state):
+            image = _amount(board, reward, theme.portal)
+            ui.scatter(image, board.centres([state]) + _in_the_corner(image, size))
     states, worths = shown(board, "worth")
-    for worth in np.unique(worths).tolist() if has_numbers else ():
+    for worth in np.unique(worths).tolist():
         image = _amount(board, worth, None)
         below = 0, (size - image.height) / 2 - min(size * 0.04, 3)
         ui.scatter(image, board.centres(states[worths[:, 0] == worth]) + below)
+
+
+def _in_the_corner(image: pygame.Surface, size: float) -> FloatGrid:
+    """At the top right, from the middle of a cell."""
+    return np.array([size - image.width - 2, image.height - size + 2]) / 2
 
 
 def _is_taken(board: Board[Maze], states: np.ndarray, *layers: str) -> np.ndarray:
@@ -115,24 +125,23 @@ def _is_taken(board: Board[Maze], states: np.ndarray, *layers: str) -> np.ndarra
 def _amount(board: Board[Maze], value: float, colour: Colour | None) -> pygame.Surface:
     """As large as suits the cells, and no wider than one."""
     text, ui = signed(value), board.ui
-    pixels = round(min(max(board.size * 0.19, ui.px(10)), ui.px(18)))
+    pixels = round(min(max(board.size * 0.17, ui.px(10)), ui.px(18), board.size * 0.27))
     while pixels > 7 and ui.width(text, Face(pixels, True)) + pixels * 0.8 > board.size:
         pixels -= 1
     return amount(text, pixels, colour, board.theme)
 
 
-def _draw_leap(board: Board[Maze], ends: FloatGrid) -> tuple[float, float]:
-    """A bowed arrow between the rims of two cells. Return its middle."""
+def _draw_leap(board: Board[Maze], ends: FloatGrid) -> None:
+    """A bowed arrow between the rims of two cells."""
     (start, end), size, colour = ends, board.size, board.theme.portal
     way = unit(np.array([end - start]))[0]
     bow = (start + end) / 2 + way[::-1] * (1, -1) * min(size, math.dist(start, end) * 0.45)
     path = (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * bow + _ALONG**2 * end
-    x, y = path[len(path) // 2].tolist()
     path = path[np.minimum(np.hypot(*(path - start).T), np.hypot(*(path - end).T)) > size * 0.42]
     if len(path) > 1:
         width = min(max(size * 0.035, 1.3), board.ui.px(3))
-        draw_many(board.ui.surface, path[:-1], path[1:], np.full(len(path) - 1, width), colour)
+        for ink, own in (board.theme.floor, width + 2), (colour, width):
+            draw_many(board.ui.surface, path[:-1], path[1:], np.full(len(path) - 1, own), ink)
         across, down = (path[-1] - path[-2]).tolist()
         head = pointer(round(width * 7), colour, math.degrees(math.atan2(down, across)))
         board.ui.stamp(head, path[-1].tolist())
-    return x, y

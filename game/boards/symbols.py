@@ -89,6 +89,22 @@ def gem(size: int, is_gain: bool, theme: Theme) -> pygame.Surface:
     return _stacked(icon("gem", size, theme.good if is_gain else theme.bad), sign)
 
 
+@functools.lru_cache(maxsize=64)
+def portal(name: str, size: int, theme: Theme) -> pygame.Surface:
+    """Its rim or its exit, edged so that it shows on any heat."""
+    weight = min(2.2, 0.5 + 30 / size)
+    edging = icon(name, size, theme.floor, 0, weight + min(1, 48 / size))
+    return _stacked(edging, icon(name, size, theme.portal, 0, weight))
+
+
+@functools.lru_cache(maxsize=128)
+def streaks(strength: int, size: int, degrees: int, theme: Theme) -> pygame.Surface:
+    """Wind, faint enough not to be taken for an agent's arrows."""
+    image = icon(f"wind {strength}", size, theme.wind, degrees, min(1.6, 0.25 + 20 / size)).copy()
+    image.set_alpha(160)
+    return image
+
+
 def pointer(size: int, colour: Colour, degrees: float) -> pygame.Surface:
     """An arrowhead, turned clockwise from the right."""
     return icon("arrow", size, colour, round(degrees / 5) * 5 % 360)

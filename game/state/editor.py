@@ -93,6 +93,6 @@ def own_value(world: World, layer: str, state: int) -> float | None:
 
 def default_tool(scenario: Scenario) -> str:
     world = scenario.world
-    if not isinstance(world, Maze) or "human" in scenario.agents:
+    if not isinstance(world, Maze) or "human" in scenario.agents or not world.is_sure:
         return "pointer"
     return "fence" if world.fences.any() else "wall"
