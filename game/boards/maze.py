@@ -243,18 +243,24 @@ class MazeBoard(Board[Maze]):
             draw_many(self.ui.surface, starts, ends, widths[cells, moves], colour)
 
     def _draw_marks(self) -> None:
-        world, size = self.world, max(round(self.size * 0.5), 7)
+        """They make way for the optimal moves, which a slider turns as it makes all stale."""
+        world, is_aside = self.world, bool(self.lane.arrows(true=True))
+        size = max(round(self.size * (0.2 if is_aside else 0.5)), 7)
         for marks in self.lane.all(Marks):
             actions, states = np.flatnonzero(marks.actions), np.flatnonzero(marks.states)
             if not (len(actions) or len(states)):
                 continue
             actions = actions[~marks.states[world.heading[actions]]][:_MOST_SYMBOLS]
-            reach = self.size * (0.5 if marks.label == OUTDATED else 0.36)
-            between = self.centres(world.dynamics.origin[actions])
-            between += _DIRECTIONS[actions % world.moves] * reach
-            self.ui.scatter(self.mark(marks, round(size * 0.75)), between)
+            ways = _DIRECTIONS[actions % world.moves]
+            reach = 0.5 if marks.label == OUTDATED else 0.36
+            if is_aside:
+                ways, reach = ways + ways[:, ::-1] * (-0.5, 0.5), 0.41
+            between = self.centres(world.dynamics.origin[actions]) + ways * (reach * self.size)
+            self.ui.scatter(self.mark(marks, max(round(size * 0.75), 7 * is_aside)), between)
             centres = self.centres(states := states[:_MOST_SYMBOLS])
-            centres[world.toll[states] > 1] += _CLEAR_OF_A_NUMBER * self.size
+            is_muddy = world.toll[states] > 1
+            centres[is_muddy] += _CLEAR_OF_A_NUMBER * self.size
+            centres[~is_muddy] += 0.37 * self.size * is_aside
             self.ui.scatter(self.mark(marks, size), centres)
 
     def _agent_is_on(self, state: int) -> bool:
