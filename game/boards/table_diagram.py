@@ -1,5 +1,6 @@
 """Drawing a table as a graph: a move with several results forks, and each branch has its chance."""
 
+import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,12 +11,13 @@ from engine import Table
 from engine.compiled import FloatGrid
 from engine.doors.insight import TRUE_ROUTE, Chain, Flow
 from game.boards.board import palette, unit
-from game.boards.branches import LOOP, Branch, Move, moves_of
+from game.boards.branches import Branch, Move, moves_of
 from game.boards.heat import HeatScale
 from game.boards.labels import LabelRoom
+from game.boards.layers import percent
 from game.boards.raster import draw_many
 from game.boards.symbols import node, pointer, tag
-from game.boards.table import TableBoard, chance_text, reward_text
+from game.boards.table import TableBoard, reward_text, short_name
 from game.state.camera import Bounds, Camera
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
@@ -38,11 +40,11 @@ class DiagramBoard(TableBoard):
     ) -> None:
         super().__init__(ui, window, lane, world, rect)
         camera, self.bounds = window.camera, diagram_bounds(window.camera, world)
-        room = rect.inflate([-2 * min(ui.px(14), min(rect.size) // 8)] * 2)
+        room = rect.inflate([-2 * min(ui.px(30), min(rect.size) // 10)] * 2)
         stretch = _MOST_STRETCH if world.states <= _A_DIAGRAM else 1
         self.view = camera.view(room, self.bounds, ui.px(400) / camera.spacing, stretch=stretch)
         self._spacing = camera.spacing * self.view.scale * self.view.stretch**0.5
-        self.size = min(max(0.42 * self._spacing, 3.0), ui.px(34) + 0.06 * self._spacing, ui.px(56))
+        self.size = min(max(0.42 * self._spacing, 3), ui.px(12) + 0.17 * self._spacing, ui.px(56))
         self.points = self.view.to_pixels(world.positions)
         self.states = self.in_view(self.size / 2)
         self._labels: list[tuple[Rect, int]] = []
@@ -114,13 +116,14 @@ class DiagramBoard(TableBoard):
         ):
             self._stroke([taken], 2.2 * width, self.colour)
         self._draw_heads()
-        fills = self.all_fills(scales)
+        fills = self.fills(slice(None), scales)
         self._draw_nodes(fills)
         if len(self.states) <= _MOST_CURVES and self.size >= self.ui.px(15):
             self._draw_words(fills)
         self.draw_arrows(min(self.size * 0.7, self.ui.px(28)))
         self.draw_marks()
         self.draw_ends()
+        self.draw_worths()
         self.draw_scheduled()
         aside = self.size * 0.4 if self.size >= self.ui.px(24) else 0
         self.draw_agent(self.size * (0.52 if aside else 0.9), (-aside, aside))
@@ -208,38 +211,68 @@ class DiagramBoard(TableBoard):
         if self.lane.arrows(true=True) or self.lane.arrows(true=False):
             tips, _ = self.anchors(np.array([move.actions[0] for move in self._moves], int))
             covered += [Rect(x - size / 6, y - size / 6, size / 3, size / 3) for x, y in tips]
-        room = LabelRoom(self.rect, covered, ui.px(1))
-        face = Face(round(min(max(self._spacing * 0.085, ui.px(10)), ui.px(14))))
+        room, outside = LabelRoom(self.rect, covered, ui.px(1)), {}
+        face = Face(round(min(max(self._spacing * 0.085, ui.px(10)), ui.px(13))))
         for state in states:
-            name = self.world.names[state].partition(": ")[0]
+            name = short_name(self.world, state)
             fitting = min(size * 0.42, 10 * size * 0.8 / max(ui.width(name, Face(10, True)), 1))
             if fitting >= ui.px(8):
                 self.write(
                     name, self.centre(state), Face(int(fitting), True), self.ink_on(fills[state])
                 )
-            elif self._spacing >= ui.px(_LABELS_FROM):
-                self._beside(state, fitted(name, face, ui.px(130)), face, room)
+            else:
+                outside[state] = fitted(name, face, ui.px(130))
         if self._spacing >= ui.px(_LABELS_FROM):
+            bold = Face(face.pixels, True)
+            for state, name in outside.items():
+                self._beside(
+                    state, " · ".join(filter(None, (name, self.value_text(state)))), bold, room
+                )
             self._label_moves(face, room)
-            for state in states:
-                self._beside(state, self.value_text(state), Face(face.pixels, True), room)
+            for state in (state for state in states if state not in outside):
+                self._beside(state, self.value_text(state), bold, room)
 
     def _label_moves(self, face: Face, room: LabelRoom) -> None:
-        for move in self._moves:
-            name = _joined([*map(self.world.action_name, move.actions)])
+        """The chance of getting somewhere comes first: that of staying is the rest."""
+        forks = [
+            (branch.successor == self.world.origin[move.actions[0]], move, branch, curve)
+            for move in (() if self.blind else self._moves)
+            for branch, curve in zip(move.branches, move.curves, strict=False)
+        ]
+
+        def label_branches(staying: bool) -> None:
+            for stays, move, branch, curve in forks:
+                if stays == staying:
+                    text = f"{percent(branch.chance)}  {reward_text(branch)}".strip()
+                    places = [*curve[_ALONG].tolist(), *self._around(curve[_ALONG[0]], text, face)]
+                    self._label(text, face, places, room, move.actions[0])
+
+        label_branches(staying=False)
+        for move in sorted(self._moves, key=lambda move: not move.curves):
             paid = "" if move.curves or self.blind else reward_text(move.branches[0])
-            places = move.stem[_ALONG].tolist()
-            if move.curves:  # beside the dot
-                (x, y), up = move.stem[-1].tolist(), face.line
-                across = self.ui.width(name, face) / 2 + up
-                up *= 1 if y >= move.stem[0, 1] else -1
-                places = [[x, y + up], [x + across, y], [x - across, y], [x, y - up], *places]
-            text = fitted(name, face, self.ui.px(130)) + f"  {paid}" * bool(paid)
+            text = f"{fitted(self._name_of(move), face, self.ui.px(130))}  {paid}".strip()
+            along = move.stem[_ALONG].tolist()
+            around = self._around(
+                move.stem[-1 if move.curves else _ALONG[0]], text, face, move.stem[0]
+            )
+            places = around + along if move.curves else along + around
             self._label(text, face, places, room, move.actions[0], self.theme.edge)
-        for move in self._moves if not self.blind else ():
-            for branch, curve in zip(move.branches, move.curves, strict=False):
-                text = f"{chance_text(branch.chance)}  {reward_text(branch)}".strip()
-                self._label(text, face, curve[_ALONG].tolist(), room, move.actions[0])
+        label_branches(staying=True)
+
+    def _around(
+        self, point: FloatGrid, text: str, face: Face, away_from: FloatGrid | None = None
+    ) -> list[list[float]]:
+        """Places for a label beside a point."""
+        (x, y), across = point.tolist(), (self.ui.width(text, face) + face.line) / 2 + self.ui.px(4)
+        down = face.line * (-1 if away_from is not None and y < away_from[1] else 1)
+        return [[x, y + down], [x + across, y], [x - across, y], [x, y - down]]
+
+    def _name_of(self, move: Move) -> str:
+        state, count = self.world.origin[move.actions[0]], len(move.actions)
+        others = np.diff(self.world.first[state : state + 2])[0] - count
+        if count > max(others, 2) and not self.blind:
+            return "others" if others else "any"
+        return ", ".join(map(self.world.action_name, move.actions))
 
     def _beside(self, state: int, text: str, face: Face, room: LabelRoom) -> None:
         (x, y), down = self.centre(state), (self.size + face.line) / 2 + 3
@@ -267,10 +300,20 @@ class DiagramBoard(TableBoard):
 
 
 def diagram_bounds(camera: Camera, table: Table) -> Bounds:
-    """With room for the loops."""
-    camera.bounds_of(table)
-    low, margin = table.positions.min(0), (LOOP + 0.1) * camera.spacing
-    (left, top), (width, height) = low - margin, table.positions.max(0) - low + 2 * margin
+    camera.bounds_of(table)  # which measures the spacing
+    return _bounds(table, camera.spacing)
+
+
+@functools.lru_cache(maxsize=8)
+def _bounds(table: Table, spacing: float) -> Bounds:
+    """Of the states, and in a diagram of the curves too."""
+    is_diagram = len(table.branches.action) <= _MOST_CURVES
+    moves = (
+        m for state in range(table.states * is_diagram) for m in moves_of(table, state, spacing)
+    )
+    points = np.vstack([table.positions, *(c for move in moves for c in (move.stem, *move.curves))])
+    margin = spacing * (0.12 if is_diagram else 0.6)
+    (left, top), (width, height) = points.min(0) - margin, np.ptp(points, axis=0) + 2 * margin
     return left, top, width, height
 
 
@@ -281,9 +324,3 @@ def _at_distance(curve: FloatGrid, distance: float) -> tuple[FloatGrid, FloatGri
     way = curve[beyond] - curve[beyond - 1]
     share = (gaps[beyond] - distance) / max(gaps[beyond] - gaps[beyond - 1], 1e-9)
     return curve[beyond] - way * min(max(share, 0), 1), way
-
-
-def _joined(names: list[str]) -> str:
-    """Their common first words stand once, as in: arm 1, 2."""
-    lead = names[0].rpartition(" ")[0] + " "
-    return ", ".join([names[0], *(name.removeprefix(lead) for name in names[1:])])
