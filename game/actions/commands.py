@@ -120,7 +120,7 @@ class Commands:
                 },
                 "worth": Command("Type the worth of a star or a trap", ("Shift+G",), self._type_worth),
                 "world": Command("Type slip, discount and the rest", ("Shift+W",), self._type_world),
-                "trap restarts": Command("Traps end the episode, or lead to the start", ("Shift+T",), self._switch_traps),
+                "trap restarts": Command("A fall ends the episode, or not", ("Shift+T",), self._switch_traps),
                 "later": Command("Edit now, or at a later episode", ("C",), self._toggle_later, "clock"),
             },
             "Agents": {
