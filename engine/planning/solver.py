@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,13 @@ from engine.mdp.excerpt import Excerpt, excerpt
 from engine.mdp.optimal import with_endings
 from engine.mdp.policies import policy_costs
 from engine.planning import iteration
-from engine.planning.admissible import Admissible, admissible_actions, every_action
+from engine.planning.admissible import (
+    Admissible,
+    admissible_actions,
+    every_action,
+    every_open_action,
+)
+from engine.planning.average import AveragePlan, unending
 from engine.planning.branching import BranchingPlan
 from engine.planning.discounted import DiscountedPlan
 from engine.planning.iteration import TOLERANCE, Plan, share_among_best
@@ -47,6 +54,7 @@ def solve(
     rates: Mapping[Any, float] | None = None,
     entropy: ByState | None = None,
     discount: float | None = None,
+    average: bool = False,
     dial: str | None = None,
     method: str = "fastest",
     sweeps: int = MAX_SWEEPS,
@@ -59,11 +67,19 @@ def solve(
     `dial` is "origin" or "destination", and needs a sure world.
     The paper's methods, "from-policy" (Eqs. 3.4 and 3.5) and "from-zero" (Eq. 3.8), stop after
     `sweeps` at most.
+
+    With `average` it seeks the highest reward per step in the long run, the solution's `gain`.
+    Nothing is discounted then, and after an ending the next episode begins at once.
     """
     if method not in METHODS:
         raise unknown("method", method, METHODS)
     if sweeps < 0:
         raise InputError(f"sweeps must be at least 0, not {sweeps}")
+    if average:
+        given = {"discount": discount is not None, "dial": dial, "method": method != "fastest"}
+        if unfit := [name for name in given if given[name]]:
+            raise InputError(f"{unfit[0]} does not apply to the average per step")
+        return _solve_average(checked_world(world), rate, rates, entropy)
     problem = _posed(world, rate, rates, entropy, discount, dial)
     if method == "fastest":
         return problem.solve_fastest()
@@ -99,8 +115,8 @@ def evaluate(world: World, policy: ArrayLike, *, discount: float | None = None) 
     In a sure world a trap ends a walk as a target does; elsewhere it has the worth that the world
     gives it. V is infinite where a walk may never end.
     """
-    world, discount = _discounted(world, discount)
-    dynamics, chances = world.dynamics, np.array(policy, np.float64)
+    world, discount = discounted(world, discount)
+    dynamics, chances = solvable(world).dynamics, np.array(policy, np.float64)
     if chances.shape != (world.actions,) or not (chances >= 0).all():
         raise InputError(f"a policy is a chance for each of the world's {world.actions} actions")
     for action in np.flatnonzero((chances > 0) & ~dynamics.present)[:1]:
@@ -127,6 +143,20 @@ def _steps(plan: Plan, method: str) -> Iterator[tuple[int, str, bool]]:
     yield sweeps, plan.flaw(), True
 
 
+def _solve_average(
+    world: World, rate: ByState, rates: Mapping[Any, float] | None, entropy: ByState | None
+) -> Solution:
+    dynamics, admissible = world.chance_dynamics, every_open_action(world)
+    for start in np.setdiff1d(dynamics.starts, admissible.order)[:1]:
+        raise InputError(f"there is no average per step: no move leaves {world.name(int(start))}")
+    problem = _BranchingProblem(world, admissible, 1.0, rate, rates, entropy)
+    plan = AveragePlan(unending(dynamics), admissible.order, admissible.actions, problem.entropy)
+    outcome, starts = plan.iterate_policies(), np.searchsorted(admissible.order, dynamics.starts)
+    plan.value -= plan.value[starts] @ dynamics.start_chance
+    gain = 0.0 - float(plan.mean[starts] @ dynamics.start_chance)
+    return replace(problem.solution(plan.part, plan, *outcome), gain=gain)
+
+
 def _posed(
     world: World,
     rate: ByState,
@@ -137,8 +167,8 @@ def _posed(
 ) -> "_Problem":
     if dial is not None and dial not in DIALS:
         raise unknown("order for Dial's procedure", dial, DIALS)
-    world, discount = _discounted(world, discount)
-    if world.is_sure:
+    world, discount = discounted(world, discount)
+    if solvable(world).is_sure:
         admissible = admissible_actions(world, dial, discount < 1)
         return _Problem(world, admissible, discount, rate, rates, entropy)
     if dial:
@@ -264,7 +294,7 @@ def _assign(world: World, table: Floats, given: ByState, name: str, highest: flo
         raise InputError(f"{name} must be {limits}, not {number:g}")
 
 
-def _discounted(world: World, discount: float | None) -> tuple[World, float]:
+def discounted(world: World, discount: float | None) -> tuple[World, float]:
     """The world to solve, and its discount. A sure world stays sure, as in section 5."""
     own = checked_world(world).rules.discount
     discount = own if discount is None else discount
@@ -272,4 +302,4 @@ def _discounted(world: World, discount: float | None) -> tuple[World, float]:
         raise InputError(f"discount must be above 0 and at most 1, not {discount:g}")
     if not world.is_sure and discount != own:
         world = world.edited(Edit(discount=float(discount)))
-    return solvable(world), float(discount)
+    return world, float(discount)
