@@ -93,6 +93,13 @@ def best_policy(world: ChanceDynamics) -> Optimal:
     return Optimal(to_go, action_cost, policy, world.at_start(to_go), world.origin, earning)
 
 
+def can_arrive(world: ChanceDynamics) -> bool:
+    """Whether some luck and some policy lead to a target, from every start."""
+    flat, usable = world.flattened, world.present & (world.ending == ONGOING)[world.origin]
+    found = reach_to(_unit(flat), usable[flat.action], world.ending == TARGET).found
+    return bool(found[world.starts].all())
+
+
 def with_endings(world: ChanceDynamics, to_go: Floats) -> Floats:
     """Costs to go, with what each ending itself is worth."""
     to_go = np.where(world.ending == ONGOING, to_go, 0.0 - world.worth)

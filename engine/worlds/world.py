@@ -13,7 +13,7 @@ from engine.compiled import NONE, Codes, Floats, Ints
 from engine.errors import InputError, located
 from engine.mdp.chance import AnyDynamics, Branches, ChanceDynamics
 from engine.mdp.dynamics import ONGOING, TRAP, Dynamics, frozen
-from engine.mdp.optimal import Optimal, best_policy, shortest_routes
+from engine.mdp.optimal import Optimal, best_policy, can_arrive, shortest_routes
 from engine.mdp.shortest import Route, cheapest_route
 from engine.worlds.edit import Edit, Place, as_places
 from engine.worlds.rules import SIZE, SURE, Rules, by_state
@@ -151,6 +151,13 @@ class World(ABC):
     def optimum(self) -> float:
         """The least expected cost from the start: infinite with no route, NaN with a `flaw`."""
         return self.route.cost
+
+    @cached_property
+    def is_cut_off(self) -> bool:
+        """Whether no route leads to a target. With stated rewards the optimum does not tell."""
+        if self.is_sure:
+            return math.isinf(self.optimum)
+        return bool(self.targets) and not can_arrive(self.chance_dynamics)
 
     @property
     def flaw(self) -> str:

@@ -111,13 +111,14 @@ def draw_amounts(board: Board[Maze], is_crowded: bool) -> None:
 
 def _in_the_corner(image: pygame.Surface, size: float) -> FloatGrid:
     """At the top right, from the middle of a cell."""
-    return np.array([size - image.width - 2, image.height - size + 2]) / 2
+    return np.array([(size - image.width) / 2 - 1, (image.height - size) / 2 + 1])
 
 
 def _is_taken(board: Board[Maze], states: np.ndarray, *layers: str) -> np.ndarray:
     """Whether something else is drawn in the middle of each: its ground, or one of these layers."""
     world = board.world
-    others = [world.targets, world.starts, *(painted(world, layer).states for layer in layers)]
+    ends = np.array([*world.targets, *world.starts])
+    others = [ends, *(painted(world, layer).states for layer in layers)]
     is_plain = (world.surface[states] == FREE) & (world.toll[states] == 1)
     return np.asarray(~is_plain | np.isin(states, np.concatenate(others)))
 

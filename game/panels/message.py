@@ -126,7 +126,8 @@ def _amiss(frame: Frame, heard: frozenset[str]) -> Iterator[Notice]:
     for world in (lane.world for lane in frame.lanes):
         if world.flaw:
             yield Notice(f"There is no best policy: {world.flaw}. The run goes on.", True)
-        elif math.isinf(world.optimum) and (world.targets or world.is_sure):
-            lack = "No policy is sure to get" if world.has_chance else "No route leads"
-            yield Notice(f"{lack} from the start to a target. The run goes on.", True)
+        elif world.is_cut_off:
+            yield Notice("No route leads from the start to a target. The run goes on.", True)
+        elif world.targets and math.isinf(world.optimum):
+            yield Notice("With bad luck, any policy is stuck for ever. The run goes on.", True)
     yield from (Notice(lane.caveat) for lane in frame.lanes if lane.caveat not in ("", *heard))

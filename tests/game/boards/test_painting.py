@@ -246,6 +246,13 @@ def test_a_world_with_no_target_by_design_gets_no_banner(window):
     assert _message(lab.space).tone == "hint"
 
 
+def test_a_sealed_off_target_gets_its_banner_though_the_value_is_finite(window):
+    lab = window("book-grid")
+    stroke(lab, "W", (3, 1))
+    assert abs(world(lab).optimum) < 1
+    assert _message(lab.space).text.startswith("No route")
+
+
 def test_an_agents_caveat_stands_until_it_is_dismissed(window):
     lab = window("russell-norvig", ["sfw"])
     assert _message(lab.space).text == lab.window.lane.caveat != ""
