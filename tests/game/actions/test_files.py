@@ -169,7 +169,7 @@ def test_a_hundred_seeds_lay_their_mean_on_the_chart_and_all_exports_work(window
         lab.key("Enter")
         lab.settle()
     rows = list(csv.DictReader((tmp_path / "maze-2-episodes.csv").read_text().splitlines()))
-    assert [float(row["cost"]) for row in rows] == lab.window.lane.trace.cost.tolist()
+    assert [float(row["cost"]) for row in rows] == lab.window.lane.trace.mean.tolist()
     assert "Failed, %" in (tmp_path / "maze-2-chart.svg").read_text("utf-8")
     for name, size in ("screenshot", (1366, 850)), ("slide", (1280, 720)):
         with Image.open(tmp_path / f"maze-2-{name}.png") as image:

@@ -190,7 +190,7 @@ def test_a_person_plays_in_the_fog_and_their_score_stays(window):
     assert (lab.frame.human.history.last_cost, lab.frame.clock) == (7, 7)
     lab.key("Shift+X")
     lab.pause()
-    assert [ghost.trace.cost.tolist() for ghost in lab.frame.ghosts] == [[7]]
+    assert [ghost.trace.mean.tolist() for ghost in lab.frame.ghosts] == [[7]]
 
 
 def test_the_wheel_zooms_about_the_pointer(window):
