@@ -1,6 +1,7 @@
 """The ways to a fixed point where moves have branches, and costs have either sign."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,11 +9,14 @@ from engine.compiled import Flags, Floats, Ints, entry, kernel
 from engine.mdp.chance import Flattened
 from engine.mdp.evaluation import policy_values
 from engine.mdp.excerpt import Excerpt, excerpt
-from engine.planning.iteration import Plan
+from engine.planning.discounted import BLURRED
+from engine.planning.iteration import ROUNDS, TOLERANCE, Plan
 from engine.planning.theta import TIE, expectation, softmax_at_entropy
 
 UNSETTLED = "the sweeps move V too slowly to reach the optimum"
 _AGREEMENT = 1e-6  # between a settled V and the value of its P, as a share
+_FAINT = 1e-7  # of the largest V: a linear solve leaves too few digits of less
+_TINY = 1e-290
 
 
 class BranchingPlan(Plan):
@@ -51,6 +55,30 @@ class BranchingPlan(Plan):
         exact = policy_values(self.world, self.by_move(self.chance), self.discount)
         scale = np.abs(self.value).max() + self.least_cost
         return "" if np.abs(exact - self.value).max() <= _AGREEMENT * scale else UNSETTLED
+
+    def sharpen(self) -> tuple[int, str]:
+        """Tell moves apart where the discount has all but wiped out what lies ahead.
+
+        There a solved V is the usual cost, paid for ever, but for rounding. Sweeps of what it
+        differs by keep every digit. Return how many were made, and any failure.
+        """
+        world, discount, own = self.world, self.discount, self.value[:-1]
+        if discount ** len(own) > _FAINT or not self.chooses():
+            return 0, ""
+        usual = float(np.quantile(world.cost, 0.5, method="nearest"))
+        baseline = usual / (1 - discount)
+        faint = np.abs(own - baseline) < _FAINT * np.abs(own).max()
+        if not faint.any():
+            return 0, ""
+        spared = discount * baseline * (world.successor == len(own))
+        self.world, self.least_cost = replace(world, cost=world.cost - usual - spared), _TINY
+        own[:] = np.where(faint, 0, own - baseline)
+        settled = (made for made in range(1, 10 * ROUNDS) if self.sweep(True) <= TOLERANCE)
+        sweeps = next(settled, 0)
+        is_lost = not sweeps or ((own != 0) & (np.abs(own) < _TINY)).any()
+        own += baseline
+        self.world = world
+        return sweeps or 10 * ROUNDS, BLURRED if is_lost else ""
 
     def look(self, state: int, value: Floats, paid: float) -> int:
         """Set `outlook` to Q, with costs counted `paid` times. Return the number of actions."""

@@ -62,13 +62,17 @@ class Plan(Compiled):
             nearly_free = has_free_moves or self.least_cost < 100 * TOLERANCE * largest
             change = _sweep_keeping_ways_out(self) if nearly_free else self.sweep(True)
             if exact and change <= TOLERANCE:
-                blurred = largest > _LONGEST * self.most_cost and _chooses(self)
+                blurred = largest > _LONGEST * self.most_cost and self.chooses()
                 return sweeps, TOO_LARGE if blurred else ""
         return ROUNDS, f"not converged after {ROUNDS} sweeps"
 
     def flaw(self) -> str:
         """Why P is not the optimum although the sweeps have settled, if it is not."""
         return "V settled too low, on a cycle of cost 0" if self.trapped().any() else ""
+
+    def chooses(self) -> bool:
+        """Whether P depends on V anywhere, as it does not in a blind walk."""
+        return bool((self.entropy < np.log(np.bincount(self.origin))).any())
 
     def trapped(self) -> Flags:
         """The states from which P, as it stands, does not end, if it has to."""
@@ -140,8 +144,3 @@ def _sweep_keeping_ways_out(plan: Plan) -> float:
     np.copyto(plan.chance, chance, where=trapped[plan.origin])
     np.copyto(plan.theta, theta, where=trapped[:-1])
     return change
-
-
-def _chooses(plan: Plan) -> bool:
-    """Whether P depends on V anywhere, as it does not in a blind walk."""
-    return bool((plan.entropy < np.log(np.bincount(plan.origin))).any())

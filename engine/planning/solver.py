@@ -244,17 +244,19 @@ class _Problem:
 class _BranchingProblem(_Problem):
     """In a world that is not sure."""
 
-    def planned(self, order: Ints) -> tuple[Excerpt, Plan]:
+    def planned(self, order: Ints) -> tuple[Excerpt, BranchingPlan]:
         flat, actions = self.world.chance_dynamics.flattened, self.admissible.actions
         plan = BranchingPlan(flat, order, actions, self.entropy, self.discount)
         return plan.part, plan
 
     def solve_fastest(self) -> Solution:
-        if self.entropy.any():
-            part, plan = self.planned(self.admissible.order)
-            plan.value[:-1] = self.admissible.distance.take(part.states)
-            return self.solution(part, plan, *plan.iterate_policies())
-        optimal = self.world.optimal
+        optimal, explores = self.world.optimal, self.entropy.any()
+        part, plan = self.planned(self.admissible.order)
+        plan.value[:-1] = optimal.to_go.take(part.states)
+        sweeps, failure = plan.iterate_policies() if explores else (0, "")
+        more, failure = (0, failure) if failure else plan.sharpen()
+        if explores or more:
+            return self.solution(part, plan, sweeps + more, failure)
         best = self._shared(self.admissible.actions & (optimal.regret == 0))
         return self._solution(optimal.to_go.copy(), *best, 1, "")
 

@@ -163,6 +163,18 @@ def test_a_free_loop_that_nothing_leaves_is_as_good_as_an_ending():
     assert solution.chances("s") == {"a": 0.5, "b": 0.5} and solution.chances("y") == {"on": 1}
 
 
+@pytest.mark.parametrize("rate", [0, 0.3])
+@pytest.mark.parametrize("step_reward", [-1, 0])
+def test_far_from_the_target_a_discount_does_not_hide_the_way(step_reward, rate):
+    def chances(length):
+        edit = Edit(slip=0.2, discount=0.3, step_reward=step_reward, worth=[(length, 1, 1)])
+        solution = solve(engine.Maze.empty(length, 1).edited(edit), rate)
+        return solution.converged and solution.chances((5, 1))
+
+    assert chances(200) == pytest.approx(chances(14), abs=1e-4) and chances(200)[6, 1] > 0.85
+    assert not chances(700)  # past floating point
+
+
 def test_sweeps_that_creep_are_not_called_converged():
     rows = [("s", "try", "s", 1 - 1e-13, 0), ("s", "try", "end", 1e-13, 1)]
     assert not solve(Table.from_transitions(rows), method="from-zero").converged
