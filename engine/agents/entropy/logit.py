@@ -55,7 +55,10 @@ class LogitAgent(Agent):
     @overlay("Values", "maze")
     def values(self) -> Heat:
         shown = self.choosing() & np.isfinite(self.value)
-        return Heat("expected cost V", np.where(shown, self.value, np.nan), is_cost=True)
+        value = np.where(shown, self.value, np.nan)
+        if self.objective.states_rewards:
+            return Heat("expected reward −V", 0.0 - value)
+        return Heat("expected cost V", value, is_cost=True)
 
     @overlay("Policy", "maze")
     def policy(self) -> Arrows:
