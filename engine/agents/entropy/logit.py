@@ -39,6 +39,11 @@ class LogitAgent(Agent):
                 picked, remaining = action, remaining - self.chance[action]
         return picked
 
+    def rule(self, discount: float) -> str:
+        """Eq. 3.2, as it reads in this world."""
+        ahead = "Σ p V'" if self.objective.has_chance else "V'"
+        return f"Σ P (C + {ahead})" if discount == 1 else f"Σ P (C + {discount:g} {ahead})"
+
     def choosing(self) -> Flags:
         """The states for which it has a policy."""
         raise NotImplementedError
@@ -50,7 +55,10 @@ class LogitAgent(Agent):
     @overlay("Values", "maze")
     def values(self) -> Heat:
         shown = self.choosing() & np.isfinite(self.value)
-        return Heat("expected cost V", np.where(shown, self.value, np.nan), is_cost=True)
+        value = np.where(shown, self.value, np.nan)
+        if self.objective.states_rewards:
+            return Heat("expected reward −V", 0.0 - value)
+        return Heat("expected cost V", value, is_cost=True)
 
     @overlay("Policy", "maze")
     def policy(self) -> Arrows:
