@@ -23,7 +23,13 @@ from game.boards.board import (
     palette,
 )
 from game.boards.heat import HeatScale
-from game.boards.maze_layers import draw_amounts, draw_ground_layers, draw_portals, tints
+from game.boards.maze_layers import (
+    draw_amounts,
+    draw_endings,
+    draw_ground_layers,
+    draw_portals,
+    tints,
+)
 from game.boards.raster import draw_many
 from game.boards.symbols import pointer, symbol
 from game.state.frame import LaneView, Spot
@@ -191,13 +197,13 @@ class MazeBoard(Board[Maze]):
 
     def _draw_cell_symbols(self, scales: Mapping[str, HeatScale]) -> None:
         world, theme, size = self.world, self.theme, self.size
-        traps = self._visible(world.surface == PIT)
-        self.ui.scatter(symbol("trap", round(size * 0.72), theme), self.centres(traps))
+        draw_endings(self, "trap", self._visible(world.surface == PIT), size * 0.72)
         if (regions := self.lane.first(Regions)) and len(regions.labels) > 2:
             envelope = self.centres(self._visible(regions.region == 2))
             self.ui.scatter(symbol("envelope", round(size * 0.5), theme), envelope)
         if heat := self._written_heat():
             pixels, letters = min(size * 0.22, self.ui.px(20)), 4.4 if self.lane.all(Arrows) else 7
+            letters -= 0.8 * bool(self.lane.arrows(true=True))  # those are larger
             cells = self._visible(~np.isnan(heat.values))
             centres, fills = self.centres(cells).tolist(), self.fills(cells, scales).tolist()
             for cell, centre, fill in zip(cells, centres, fills, strict=True):
@@ -249,18 +255,24 @@ class MazeBoard(Board[Maze]):
             draw_many(self.ui.surface, starts, ends, widths[cells, moves], colour)
 
     def _draw_marks(self) -> None:
-        world, size = self.world, max(round(self.size * 0.5), 7)
+        """They make way for the optimal moves, which a slider turns as it makes all stale."""
+        world, is_aside = self.world, bool(self.lane.arrows(true=True))
+        size = max(round(self.size * (0.2 if is_aside else 0.5)), 7)
         for marks in self.lane.all(Marks):
             actions, states = np.flatnonzero(marks.actions), np.flatnonzero(marks.states)
             if not (len(actions) or len(states)):
                 continue
             actions = actions[~marks.states[world.heading[actions]]][:_MOST_SYMBOLS]
-            reach = self.size * (0.5 if marks.label == OUTDATED else 0.36)
-            between = self.centres(world.dynamics.origin[actions])
-            between += _DIRECTIONS[actions % world.moves] * reach
-            self.ui.scatter(self.mark(marks, round(size * 0.75)), between)
+            ways = _DIRECTIONS[actions % world.moves]
+            reach = 0.5 if marks.label == OUTDATED else 0.36
+            if is_aside:
+                ways, reach = ways + ways[:, ::-1] * (-0.5, 0.5), 0.41
+            between = self.centres(world.dynamics.origin[actions]) + ways * (reach * self.size)
+            self.ui.scatter(self.mark(marks, max(round(size * 0.75), 7 * is_aside)), between)
             centres = self.centres(states := states[:_MOST_SYMBOLS])
-            centres[world.toll[states] > 1] += _CLEAR_OF_A_NUMBER * self.size
+            is_muddy = world.toll[states] > 1
+            centres[is_muddy] += _CLEAR_OF_A_NUMBER * self.size
+            centres[~is_muddy] += 0.37 * self.size * is_aside
             self.ui.scatter(self.mark(marks, size), centres)
 
     def _agent_is_on(self, state: int) -> bool:
@@ -275,7 +287,7 @@ class MazeBoard(Board[Maze]):
                 flag = symbol("start", round(size * share), self.theme)
                 self.ui.stamp(flag, (x - shift, y - shift))
         targets = [target for target in self.world.targets if self.is_shown(target)]
-        self.ui.scatter(symbol("target", round(size * 0.96), self.theme), self.centres(targets))
+        draw_endings(self, "target", np.array(targets, int), size * 0.96)
 
 
 @functools.lru_cache(maxsize=2)
