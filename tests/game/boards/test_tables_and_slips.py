@@ -53,7 +53,9 @@ def test_a_table_can_be_looked_at_edited_saved_and_exported(window, world):
         lab.window.show(toggle.name, True)
         lab.settle()
     goal = next(
-        s for s in range(3, table.states) if s not in table.starts and not table.dynamics.ending[s]
+        s
+        for s in range(table.states // 2, table.states)
+        if s not in table.starts and not table.dynamics.ending[s]
     )
     for _ in range(3):
         lab.wheel(lab.at(table.place(goal)), 4)
