@@ -255,6 +255,8 @@ class Run:
         for change in self._instructions:
             self._instruct(change)
         self._take_in_world()
+        for change in self._instructions:  # only now is it known which start was drawn
+            self._note_move(change)
 
     def _apply_due(self) -> None:
         edited = False
@@ -305,12 +307,15 @@ class Run:
             self.walk.edits, self._checkpoint = self.walk.edits + 1, self.finished + 1
             self.walk.unchecked.fill(True)
         self._instruct(change)
+        self._note_move(change)
         return change.move is None or world is not old
 
     def _instruct(self, change: Change) -> None:
         states = None if change.at is None else self.world.numbers(change.at)
         for name, value in change.set.items():
             self.agent.tune(name, self.agent.parameters()[name].checked(value), states)
+
+    def _note_move(self, change: Change) -> None:
         if change.move is not None and isinstance(self.agent, Human):
             actions = range(*self.world.first[self.state : self.state + 2])
             named = (a for a in actions if self.world.action_name(a) == change.move)

@@ -248,3 +248,12 @@ def test_a_race_gets_back_to_speed_after_a_slow_stretch(monkeypatch):
         for _ in range(10):
             race.seek(race.clock + race.steps_in(0.008))
         assert least <= race.steps_in(0.008) <= most
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_persons_first_move_counts_from_whichever_start_was_drawn(seed):
+    lab = Lab(Scenario(engine.load_world("river-swim"), ("human",), seed=seed))
+    start = lab.race.lanes[0].run.state
+    lab.move("left")
+    lab.race.work()
+    assert lab.race.lanes[0].run.state == start - 1
