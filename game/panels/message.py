@@ -9,7 +9,7 @@ from pygame import Rect
 
 from game.boards.tools import TOOLS, hint
 from game.panels.workspace import Workspace
-from game.state.frame import Frame
+from game.state.frame import Frame, grid_of
 from game.state.messages import Notice
 from game.ui.canvas import cut
 from game.ui.input import Action
@@ -114,7 +114,10 @@ def _message(space: Workspace) -> Message:
             return Message(standing.text, "trouble")
         return Message(standing.text, "caveat", dismiss=window.messages.hear_caveat)
     if frame.human and window.editor.tool == "pointer":
-        return Message("Find the target: move with the arrow keys, or click a neighbour.", "hint")
+        aim = "Earn all you can" if frame.human.world.states_rewards else "Find the target"
+        if frame.human.world.noun == "table" and not grid_of(frame.human.world):
+            return Message(f"{aim}: pick a move with its button, or with the keys 1 to 9.", "hint")
+        return Message(f"{aim}: move with the arrow keys, or click a neighbour.", "hint")
     if frame.clock < frame.horizon:
         return Message("You are in the past. Play on, or edit here to try another future.", "hint")
     tool = next(tool for tool in TOOLS if tool.name == window.editor.tool)
