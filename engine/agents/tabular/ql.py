@@ -12,10 +12,10 @@ class QLearning(Learner):
 
     @inline
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
+        alpha = self.next_alpha(action)
         reward, discount = self.reward_and_discount(cost, outcome)
         self.record(reward, discount, self.max_q[next_state])
         td_target = reward + discount * self.max_q[next_state]
-        q, alpha = self.q[action], self.next_alpha(action)
-        self.set_q(state, action, q + alpha * (td_target - q))
+        self.set_q(state, action, self.q[action] + alpha * (td_target - self.q[action]))
 
     q_learning_update = learn  # for subclasses, since compiled code has no super()

@@ -60,11 +60,13 @@ class Rewards(QTable):
     def reward_and_discount(self, cost: float, outcome: int) -> tuple[float, float]:
         """Nothing follows an ending, so its discount is 0, and no rule needs a case for it."""
         if self.objective.is_stated:
-            worth = 0.0 if outcome == ONGOING else self.objective.worth
-            return self.appraise(self.objective.move_cost(cost, outcome), outcome, worth)
+            return self._appraise_last_move(cost, outcome)
         if self.reward == GOAL:
             return self._for_a_goal(cost, outcome)
         return -self._charge(cost, outcome), self._discount(cost) if outcome == ONGOING else 0.0
+
+    def _appraise_last_move(self, cost: float, outcome: int) -> tuple[float, float]:
+        return self.appraise(self.objective.move_cost(cost, outcome), outcome, self.objective.worth)
 
     def appraise(self, cost: float, outcome: int, worth: float) -> tuple[float, float]:
         """The same where the world is not sure, from a move's own cost and an ending's worth."""

@@ -29,8 +29,12 @@ class StepSize(Agent):
     @inline
     def next_alpha(self, action: int) -> float:
         """Count an update of an action, and return its step size."""
-        if self.step_size != CONSTANT:
-            self.updates[action] += 1
+        if self.step_size == CONSTANT:
+            return self.alpha
+        return self._counted(action)
+
+    def _counted(self, action: int) -> float:
+        self.updates[action] += 1
         return self.alpha_of(action)
 
     @inline
