@@ -93,9 +93,10 @@ class ChanceDynamics(Compiled):
     @cached_property
     def flattened(self) -> Flattened:
         """For planning: a cost holds its ending's worth, and a lost trip leads to the starts."""
-        branches, worth = self.branches, self.worth[self.next_state]
-        branches = branches._replace(cost=branches.cost - self.discount * np.nan_to_num(worth))
-        return self.flatten(branches.restarted(np.isnan(worth), self.starts, self.start_chance))
+        is_lost = np.isnan(self.worth[self.next_state])
+        branches = self.branches.restarted(is_lost, self.starts, self.start_chance)
+        worth = np.nan_to_num(self.worth[branches.successor])
+        return self.flatten(branches._replace(cost=branches.cost - self.discount * worth))
 
     def flatten(self, branches: Branches) -> Flattened:
         action, successor, chance, cost, _ = branches

@@ -55,3 +55,9 @@ def test_the_policy_of_the_4x3_world_turns_at_eight_step_rewards():
 def test_the_bridge_is_crossed_only_on_a_sure_foot(slip, way):
     world = load_world("bridge-grid", slip=slip)
     assert world.action_name(world.optimal.policy[world.start]) == way
+
+
+def test_a_lost_trip_is_worth_what_the_start_is_even_if_that_is_an_ending():
+    edit = Edit(slip=0, start=(4, 2), targets=((4, 2),), trap=((1, 3),))
+    world = load_world("russell-norvig").edited(edit)
+    assert world.optimal.values[world.state((1, 2))] == pytest.approx(-0.04 - 1)
