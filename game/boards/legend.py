@@ -154,7 +154,8 @@ class Legend:
                 yield Entry(layer.label, partial(self._stamp, mark_image(layer, ui.px(15), theme)))
             case Focus():
                 yield Entry(
-                    layer.label, lambda rect: ui.box(self._key(rect), theme.panel, 0, theme.ink)
+                    layer.label,
+                    lambda rect: ui.box(self._key(rect), theme.panel, 2, theme.lane(lane)),
                 )
             case Flow():
                 colours = [theme.muted] if layer.predicted else self._colours

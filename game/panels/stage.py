@@ -166,7 +166,7 @@ class Stage:
             board.draw(self._scales[lane.index])
             draw_slip(board)
             if (focus := lane.first(Focus)) and focus.state != NONE:
-                board.outline(focus.state, ui.theme.ink)
+                board.outline(focus.state, board.colour)
             spot = board.spot_at(ui.input.pointer) if hovered else None
             selected = window.selected
             if selected is not None and selected < world.states and board.is_shown(selected):

@@ -5,7 +5,7 @@ from pygame import Rect
 from engine.doors.insight import Explanation
 from engine.doors.window import number
 from game.state.frame import LaneView
-from game.ui.canvas import BODY, SMALL, STRONG, Style
+from game.ui.canvas import BODY, SMALL, STRONG, Style, cut
 from game.ui.theme import mix
 from game.ui.widgets import Ui
 
@@ -26,7 +26,8 @@ def draw_thought(ui: Ui, lane: LaneView, column: Rect, thought: Explanation) -> 
         row, style = ui.inset(row, 3, 0), Style(12, bool(chance))
         row.width -= ui.text(f"{thought.value_name} = {number(value)}", row, style, ink, "right")
         ui.text(lane.stepped_in.action_name(action), row, style, ink)
-        ui.paragraph(working, column, SMALL, ink)
+        for line in ui.lines(working, column.width - ui.px(6), SMALL):
+            ui.text(line, ui.inset(cut(column, "top", ui.face(SMALL).line), 3, 0), SMALL, ink)
         ui.take(column, "top", 3)
     if len(ranked) > _MOST_CHOICES:
         text = f"and {len(ranked) - _MOST_CHOICES:,} more"

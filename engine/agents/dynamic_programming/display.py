@@ -22,10 +22,11 @@ class Display(Sweeper):
         if not self.is_thinking:
             verb = "converged in" if self.has_converged else "stopped after"
             return f"{verb} {self.sweeps:,} sweep{'s' * (self.sweeps != 1)}"
-        return "about to think" if self.focus == NONE else self.progress()
+        sweep = self.sweeps + (self.cursor > 0)
+        return "about to think" if self.focus == NONE else self.progress(sweep)
 
-    def progress(self) -> str:
-        return f"sweep {self.sweeps + (self.cursor > 0):,}, largest change {number(self.delta)}"
+    def progress(self, sweep: int) -> str:
+        return f"sweep {sweep:,}, largest change {number(self.delta)}"
 
     @overlay("Values", "maze", "graph")
     def values(self) -> Heat:
@@ -68,8 +69,10 @@ class Display(Sweeper):
             if problem.usable[a]
         ]
         title, reason, lines = self.describe_backup(before, choices, name(state))
+        reason += f" Q is the reward plus the {'discounted ' * (problem.world.discount < 1)}next V"
+        reason += ", in the mean." if self.objective.has_chance else "."
         if self.pace != BACKUP and self.change[state] > 0:
-            reason = f"Of all {len(problem.states):,} states, this changed most. {reason}"
+            lines.append(f"Of the {len(problem.states):,} states, this one changed most.")
         if before.sweeps == 0 and not math.isnan(self.floor):
             lines.append(
                 f"Every value began at {number(self.floor)}: a free loop keeps a high guess up."
@@ -90,11 +93,10 @@ class Display(Sweeper):
 
     def new_value(self, before: Self, place: str, formula: str) -> str:
         old, new = before.value[self.focus], self.value[self.focus]
-        return f"V({place}) ← {formula} = {number(new)}, from {number(old)}"
+        return f"V({place}) ← {formula} = {number(new)} (it was {number(old)})"
 
 
 def weighted(weights: list[float], terms: list[str]) -> str:
-    """A sum of products. It breaks into lines only between them."""
     products = [
         term if weight == 1 else f"{number(weight)}×{term}"
         for weight, term in zip(weights[:_MOST_TERMS], terms, strict=False)

@@ -15,7 +15,7 @@ from engine.readable import number
 class PolicyIteration(Display):
     name = "policy-iteration"
     title = "Policy iteration"
-    summary = "Is told the world, evaluates and improves its policy until it is stable, and walks."
+    summary = "Evaluates and improves its policy in turn until that is stable, and then walks."
 
     evaluation: int = parameter(
         20, 1, 100_000, "The most sweeps that it spends on evaluating a policy", logarithmic=True
@@ -55,9 +55,10 @@ class PolicyIteration(Display):
         self.policy[is_open] /= np.bincount(origin, self.policy)[origin[is_open]]
         self.is_improving, self.evaluated_for, self.policies = False, 0, 1
 
-    def progress(self) -> str:
+    def progress(self, sweep: int) -> str:
         improved = self.is_improving if self.cursor else self.evaluated_for == 0
-        return f"{'improving' if improved else 'evaluating'}: {super().progress()}"
+        doing = "improving" if improved else "evaluating"
+        return f"{doing}: sweep {sweep:,}, Δ {number(self.delta, 2)}"
 
     def describe_backup(
         self, before: Self, choices: list[Choice], place: str

@@ -12,6 +12,7 @@ from engine.mdp.frontier import Frontier
 from engine.worlds.world import FREE, World
 
 _ROUNDING = 1e-12
+_CANCELLED = 1e-14  # of the size of its terms: a smaller sum is 0
 _FAR = 1e11  # steps: further than any way to a target
 
 
@@ -67,11 +68,12 @@ class Problem(Compiled):
     @inline
     def action_value(self, action: int, value: Floats) -> float:
         """Q(s, a): the sum over s' of p(s'|s, a) × (r + γ V(s'))."""
-        world, total = self.world, 0.0
+        world, total, size = self.world, 0.0, 0.0
         for branch in range(world.first_branch[action], world.first_branch[action + 1]):
             ahead = world.discount * value[world.next_state[branch]]
             total += world.chance[branch] * (ahead - world.branch_cost[branch])
-        return total
+            size += world.chance[branch] * abs(ahead)
+        return 0.0 if abs(total) < _CANCELLED * size else total
 
     def price_lost_trips(self, value: Floats) -> None:
         world, start = self.world, 0.0

@@ -27,7 +27,7 @@ class Sweeper(Agent):
         1e-6, 1e-12, 1, "It stops when a sweep changes no value by this much", logarithmic=True
     )
     limit: int = parameter(
-        100_000, 1, 10_000_000, "Sweeps after which it walks, converged or not", logarithmic=True
+        50_000, 1, 10_000_000, "Sweeps after which it walks, converged or not", logarithmic=True
     )
 
     problem: Problem

@@ -10,9 +10,7 @@ from engine.compiled import inline
 class ValueIteration(Display):
     name = "value-iteration"
     title = "Value iteration"
-    summary = (
-        "Is told the world, backs up each state's best move until no value changes, and walks."
-    )
+    summary = "Sets each state's value to that of its best move until none changes, and then walks."
 
     @inline
     def back_up(self, state: int) -> float:
