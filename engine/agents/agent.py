@@ -53,6 +53,7 @@ class Objective(Compiled):
     is_stated: bool = False  # if not, the world is sure: the rest is as it stands here
     states_rewards: bool = False  # there is more to it than arriving at the least cost
     has_chance: bool = False
+    has_wind: bool = False
     discount: float = 1.0
     loses_trip: bool = True  # the ending that it has just met is worth what the start is
     worth: float = np.nan  # or else this
@@ -60,7 +61,7 @@ class Objective(Compiled):
     def read(self, world: World) -> None:
         self.is_stated, self.has_chance = not world.is_sure, world.has_chance
         self.states_rewards, self.discount = world.states_rewards, world.rules.discount
-        self.loses_trip = True
+        self.loses_trip, self.has_wind = True, bool(world.rules.wind)
 
     def move_cost(self, cost: float, outcome: int) -> float:
         """The cost that `learn` was just given, without the worth of an ending."""

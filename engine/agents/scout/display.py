@@ -54,7 +54,7 @@ class Display(Agent):
         return ("", "searching", "re-checking")[self.purpose]
 
     def caveat(self) -> str:
-        return route_caveat(self.title, self.objective)
+        return route_caveat(self.title, self.objective, by_headings=self.beliefs.has_headings)
 
     @overlay("Values", "graph")
     def values(self) -> Heat:

@@ -188,6 +188,8 @@ def test_an_agent_that_plans_routes_says_when_that_is_not_enough(agent):
     assert "one result" in run.agent.caveat() and "cheapest" not in run.agent.caveat()
     run.edit(slip=0, discount=0.9)
     assert "one result" not in run.agent.caveat() and "cheapest" in run.agent.caveat()
+    run.edit(discount=1, wind=((2, 2, 0, 1),))
+    assert bool(run.agent.caveat()) == (Told.HEADINGS in run.agent.told)
 
 
 def check_sums(lines):
