@@ -111,7 +111,7 @@ class _Pen:
             else:
                 (x, y), (to_x, to_y) = dot - self._here, self._positions[successor] - self._here
                 side = 1 if to_x * y - to_y * x >= 0 else -1  # that on which the dot is
-                bow = (0.05 if successor == goal else 0.3) + 0.25 * twins
+                bow = (0.05 if successor == goal else 0.42) + 0.25 * twins
                 curves.append(self._round_others(dot, successor, side * bow))
         return curves
 

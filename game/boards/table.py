@@ -165,7 +165,7 @@ def branch_facts(table: Table, action: int) -> list[tuple[str, str]]:
     facts = [
         (
             f"to {table.name(each.successor)}",
-            f"{percent(each.chance)} for {reward_text(each) or 0}",
+            f"{percent(each.chance)}, reward {reward_text(each) or 0}",
         )
         for each in branches[:10]
     ]

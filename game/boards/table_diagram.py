@@ -158,9 +158,10 @@ class DiagramBoard(TableBoard):
         self._stroke(branches, width, self.theme.edge)
         self._stroke([move.stem for move in self._moves], width, self._stem_colour)
         spot = self.window.spot
-        if spot and spot.action is not None and (lit := self._move_of.get(spot.action)):
+        action = spot.action if spot and spot.lane == self.lane.index else None
+        if action is not None and (lit := self._move_of.get(action)):
             curves = [lit.stem, *(curve for _, curve in self._ways_on(lit))]
-            self._stroke(curves, 1.8 * width, self.theme.accent)
+            self._stroke(curves, 1.8 * width, self.theme.ink)
 
     @property
     def _stem_colour(self) -> Colour:

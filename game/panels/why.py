@@ -48,6 +48,8 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
         tag = ui.inset(ui.take(row, "right", 72), 0, 2)
         ui.box(tag, mix(theme.panel, tint, 0.15), 10)
         ui.text(word, tag, LABEL, tint, "centre")
+    elif lane.stepped_in.states_rewards:  # a person is told what an agent would be
+        cut(row, "right", ui.text(f"reward {signed(0.0 - step.cost)}", row, STRONG, align="right"))
     ui.text(_summary(lane, step), row, STRONG)
     if lane.verdict:
         _draw_verdict(ui, lane, column, step, lane.verdict)
