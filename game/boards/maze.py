@@ -11,7 +11,7 @@ from pygame import Rect
 from engine import Maze
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
-from engine.doors.window import EAST, MOVES, PIT, SOUTH, WALL, number
+from engine.doors.window import EAST, FREE, MOVES, PIT, SOUTH, WALL, number
 from game.boards.board import (
     FLOOR,
     FOG,
@@ -204,7 +204,7 @@ class MazeBoard(Board[Maze]):
         if heat := self._written_heat():
             pixels, letters = min(size * 0.22, self.ui.px(20)), 4.4 if self.lane.all(Arrows) else 7
             letters -= 0.8 * bool(self.lane.arrows(true=True))  # those are larger
-            cells = self._visible(~np.isnan(heat.values))
+            cells = self._visible(~np.isnan(heat.values) & (world.surface == FREE))
             centres, fills = self.centres(cells).tolist(), self.fills(cells, scales).tolist()
             for cell, centre, fill in zip(cells, centres, fills, strict=True):
                 text = self._value_text(cell)

@@ -41,4 +41,4 @@ def draw_slip(board: Board[Any]) -> None:
         size = max(ui.width("slip", face) + face.pixels, round(board.size * 0.52)), face.line + 4
         down = board.size * (0.38 if way[1] < 0 else -0.38) * (step.next_state == step.state)
         image = tag("slip", size, face, ui.theme.bad, ui.theme, ui.scale)
-        ui.stamp(image, (start[0], start[1] + down))
+        ui.surface.blit(image, image.get_rect(center=(start[0], start[1] + down)).clamp(board.rect))

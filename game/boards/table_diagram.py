@@ -29,7 +29,7 @@ from game.ui.theme import Colour, mix
 from game.ui.widgets import Ui
 
 _MOST_CURVES, _MOST_LINES, _MOST_DISCS = 500, 50_000, 3500
-_CURVES_FROM, _LABELS_FROM = 22, 64  # points between neighbouring states
+_CURVES_FROM, _LABELS_FROM = 22, 56  # points between neighbouring states
 _A_DIAGRAM, _MOST_STRETCH = 80, 1.7  # so few states are no map, and may be drawn wider
 _ALONG = [12, 10, 14, 8, 16, 6, 18]  # the points of a curve at which a label may stand
 
@@ -223,7 +223,7 @@ class DiagramBoard(TableBoard):
                 )
             else:
                 outside[state] = fitted(name, face, ui.px(130))
-        if self._spacing >= ui.px(_LABELS_FROM):
+        if self._spacing >= ui.px(_LABELS_FROM + min(len(states), 40)):  # many need more room
             bold = Face(face.pixels, True)
             for state, name in outside.items():
                 self._beside(
