@@ -190,7 +190,7 @@ def _opening(table: dict[str, Any], folder: Path) -> Opening:
             return scenario_from_table(table, folder).as_script()
         except UntrustedError as error:  # there is no trust to offer
             _refuse_code(map(str, error.files))
-            raise
+            raise InputError(f"{error.files[0]}: a lesson never imports a module") from None
 
     return opening
 

@@ -90,7 +90,10 @@ class Opening:
                 names = ", ".join(map(str, error.files))
                 text = f"This scenario uses {names}. Python code can do anything on your computer."
                 run_it = Item("Run the code", partial(again, trust=True))
-                ask(window, "Run its agents' code?", text, Item(*without), run_it)
+                if all(agent_file(str(file)) for file in error.files):
+                    ask(window, "Run its agents' code?", text, Item(*without), run_it)
+                else:  # the world itself needs the code
+                    ask(window, "Run its code?", text, Item("Cancel", None), run_it)
             elif choices.get("trust"):
                 window.messages.complain(str(error), without)
             elif refuse:

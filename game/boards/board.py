@@ -14,7 +14,7 @@ from pygame import Rect
 from engine import InputError, Maze, World
 from engine.compiled import FloatGrid
 from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions
-from engine.doors.window import MOVES, PIT, is_due
+from engine.doors.window import LAYERS, MOVES, PIT, is_due, split_row
 from game.boards.heat import HeatScale, heat_colours
 from game.boards.raster import draw_many
 from game.boards.symbols import best_pointer, pointer, symbol, token
@@ -200,8 +200,9 @@ class Board(ABC, Generic[Layout]):
                 continue
             places = [*change.wall, *change.trap, *change.clear, *(change.targets or ())]
             places += [*change.remove, *((column, row) for column, row, _ in change.mud)]
-            places += [] if change.start is None else [change.start]
-            pairs = [*change.cut, *change.join]
+            places += change.starts or ([] if change.start is None else [change.start])
+            places += [split_row(name, row)[0] for name in LAYERS for row in getattr(change, name)]
+            pairs = [*change.cut, *change.join, *(edge[:2] for edge in change.uncertain)]
             try:
                 centres = self.centres(world.numbers(places[:2000]))
                 between = [self.centres(world.numbers(pair)).mean(0) for pair in pairs[:200]]

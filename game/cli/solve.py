@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from game.cli.bad_input import check_outputs, refusing_bad_input
-from game.cli.options import Directed, Moves, Slip, Start, Targets
+from game.cli.options import Directed, Moves, Slip, Start, Targets, Trust
 from game.cli.tables import print_table
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ def solve(
     moves: Moves = None,
     slip: Slip = None,
     directed: Directed = None,
+    trust: Trust = False,
 ) -> None:
     """Find the cheapest policy at a fixed exploration rate."""
     with refusing_bad_input():
@@ -75,7 +76,13 @@ def solve(
         from engine.doors.commands import write_edges, write_states
 
         loaded = load_world(
-            world, start=start, targets=targets, moves=moves, slip=slip, directed=directed
+            world,
+            start=start,
+            targets=targets,
+            moves=moves,
+            slip=slip,
+            directed=directed,
+            trust=trust,
         )
         check_outputs(states, edges)
         solution = solve_world(

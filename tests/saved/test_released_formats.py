@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import engine
+from engine.agents.catalog import parse_spec
 from engine.race.history import replays_alike
 
 FOLDER = Path(__file__).parent
@@ -18,6 +19,8 @@ def test_nothing_in_it_is_lost_by_opening_and_saving(name, tmp_path):
     old, new = (tomllib.loads((folder / name).read_text("utf-8")) for folder in (FOLDER, tmp_path))
     for change in new["changes"]:
         assert change.pop("live", False) == ("step" in change)
+    for was, now in zip(old.pop("agents"), new.pop("agents"), strict=True):
+        assert parse_spec(now).settings == parse_spec(was).settings  # with any new parameters
     assert new == old | {"format": 2}
 
 

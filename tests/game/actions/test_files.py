@@ -255,6 +255,21 @@ def test_work_opens_without_an_agent_whose_file_has_gone(window, tmp_path):
     assert (checksums(lab), lab.frame.clock, lab.window.messages.notice) == (before[1:], 2000, None)
 
 
+def test_a_world_that_imports_a_module_opens_only_with_leave(window, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "class_lakes.py").write_text("")
+    (tmp_path / "lake.toml").write_text('[world]\nbase = "gym:class_lakes:FrozenLake-v1"')
+    lab = window("maze:2", ["ql"])
+    for answer, states in ("Cancel", 256), ("Run the code", 16):
+        assert "class_lakes" not in sys.modules
+        lab.drop(tmp_path / "lake.toml")
+        lab.settle()
+        lab.click(answer)
+        lab.settle()
+        assert lab.frame.lanes[0].world.states == states
+    assert sys.modules.pop("class_lakes")
+
+
 def test_a_cancelled_import_leaves_the_old_graph_in_view(window, tmp_path):
     (tmp_path / "far.csv").write_text("from,to,cost,type\na,b,1,directed\nb,c,1,directed\n")
     lab = window("graph")
