@@ -29,7 +29,7 @@ from game.ui.theme import Colour, mix
 from game.ui.widgets import Ui
 
 _MOST_CURVES, _MOST_LINES, _MOST_DISCS = 500, 50_000, 3500
-_CURVES_FROM, _LABELS_FROM = 22, 64  # points between neighbouring states
+_CURVES_FROM, _LABELS_FROM = 22, 56  # points between neighbouring states
 _A_DIAGRAM, _MOST_STRETCH = 80, 1.7  # so few states are no map, and may be drawn wider
 _ALONG = [12, 10, 14, 8, 16, 6, 18]  # the points of a curve at which a label may stand
 
@@ -158,9 +158,10 @@ class DiagramBoard(TableBoard):
         self._stroke(branches, width, self.theme.edge)
         self._stroke([move.stem for move in self._moves], width, self._stem_colour)
         spot = self.window.spot
-        if spot and spot.action is not None and (lit := self._move_of.get(spot.action)):
+        action = spot.action if spot and spot.lane == self.lane.index else None
+        if action is not None and (lit := self._move_of.get(action)):
             curves = [lit.stem, *(curve for _, curve in self._ways_on(lit))]
-            self._stroke(curves, 1.8 * width, self.theme.accent)
+            self._stroke(curves, 1.8 * width, self.theme.ink)
 
     @property
     def _stem_colour(self) -> Colour:
@@ -222,7 +223,7 @@ class DiagramBoard(TableBoard):
                 )
             else:
                 outside[state] = fitted(name, face, ui.px(130))
-        if self._spacing >= ui.px(_LABELS_FROM):
+        if self._spacing >= ui.px(_LABELS_FROM + min(len(states), 40)):  # many need more room
             bold = Face(face.pixels, True)
             for state, name in outside.items():
                 self._beside(
