@@ -73,8 +73,8 @@ class PolicyIteration(Display):
             if self.change[self.focus] < self.threshold:
                 result = "The policy was the best here already."
             title = f"Improve policy {before.policies:,} at {place}"
-            return title, "The policy becomes the move with the best Q.", [result]
+            return title, "The move with the best Q becomes the policy.", [result]
         formula = weighted(chances, [factor(each.value) for each in held])
         title = f"Evaluate policy {before.policies:,} at {place}"
         line = self.new_value(before, place, formula if len(held) > 1 else "its Q")
-        return title, "V becomes the mean Q of the policy's moves.", [line]
+        return title, "The mean Q of the policy's moves becomes the new V.", [line]

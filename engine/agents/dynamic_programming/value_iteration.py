@@ -24,4 +24,8 @@ class ValueIteration(Display):
         self, before: Self, choices: list[Choice], place: str
     ) -> tuple[str, str, list[str]]:
         title = f"Sweep {before.sweeps + 1:,}: back up {place}"
-        return title, "V becomes the best move's Q.", [self.new_value(before, place, "max Q")]
+        return (
+            title,
+            "The best move's Q becomes the new V.",
+            [self.new_value(before, place, "max Q")],
+        )
