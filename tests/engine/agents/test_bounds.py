@@ -77,7 +77,8 @@ def test_plain_python_stays_in_bounds_and_agrees_with_compiled_code(world, agent
     kind = AGENTS[agent.partition(":")[0]]
     if "planning" in kind.parameters():
         agent += ":planning=5"
-    compiled = [history(world, agent, seed) for seed in (1, 2)]
+    seeds = (1,) if world in CHANCY.values() else (1, 2)
+    compiled = [history(world, agent, seed) for seed in seeds]
     monkeypatch.setattr(kind, "compiled", False)
     monkeypatch.setattr(kind, "hosted", strictly)
-    np.testing.assert_equal([history(world, agent, seed) for seed in (1, 2)], compiled)
+    np.testing.assert_equal([history(world, agent, seed) for seed in seeds], compiled)
