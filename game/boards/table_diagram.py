@@ -245,7 +245,8 @@ class DiagramBoard(TableBoard):
             for stays, move, branch, curve in forks:
                 if stays == staying:
                     text = f"{percent(branch.chance)}  {reward_text(branch)}".strip()
-                    places = [*curve[_ALONG].tolist(), *self._around(curve[_ALONG[0]], text, face)]
+                    order = [7, *_ALONG] if stays else _ALONG  # clear of all else that comes in
+                    places = [*curve[order].tolist(), *self._around(curve[_ALONG[0]], text, face)]
                     self._label(text, face, places, room, move.actions[0])
 
         label_branches(staying=False)
