@@ -88,7 +88,9 @@ def _plain(text: str, declared: Parameter) -> str:
 
 def _log_floor(declared: Parameter) -> float:
     """Where a logarithmic slider begins; left of that lies the lowest value itself."""
-    return declared.low if declared.low > 0 else 1 if declared.whole else declared.high * 1e-4
+    if declared.low > 0:
+        return declared.low
+    return 1 if declared.whole else min(declared.high * 1e-4, 0.01)
 
 
 def _share_of(declared: Parameter, value: float) -> float:

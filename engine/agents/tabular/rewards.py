@@ -32,7 +32,7 @@ class Rewards(QTable):
     reward: int = choice(
         REWARDS, "goal: +1 at a target, −1 in a trap; cost: the world's own rewards", adapts=True
     )
-    optimism: float = parameter(0.0, 0, 100, "The Q that a move starts with", logarithmic=True)
+    optimism: float = parameter(0.0, 0, 1e6, "The Q that a move starts with", logarithmic=True)
 
     dearest: float = 1.0  # of the moves that it has been charged for
     free_move: float = 0.0  # its charge for a cost of 0, where the world is not sure

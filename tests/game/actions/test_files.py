@@ -265,7 +265,7 @@ def test_a_world_that_imports_a_module_opens_only_with_leave(window, tmp_path, m
         lab.drop(tmp_path / "lake.toml")
         lab.settle()
         lab.click(answer)
-        lab.settle()
+        lab.pause()
         assert lab.frame.lanes[0].world.states == states
     assert sys.modules.pop("class_lakes")
 
