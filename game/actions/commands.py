@@ -90,8 +90,8 @@ class Commands:
             },
             "Time": {
                 "play": Command("Play or pause", ("Space",), lambda: playback.play(not worker.playing), "play"),
-                "step": Command("One step", (".", "→"), do(playback.step, 1), "step"),
-                "back": Command("One step back", (",", "←"), do(playback.step, -1), "back", lambda: window.frame.clock),
+                "step": Command("One step", (".", "→"), do(self._step, 1), "step"),
+                "back": Command("One step back", (",", "←"), do(self._step, -1), "back", lambda: window.frame.clock),
                 "episode": Command("To the end of the episode", ("Enter",), lambda: playback.finish_episode(window.focus), "episode"),
                 "settle": Command("Run until settled", ("U",), do(playback.play, until_settled=True), "settle"),
                 "rewind": Command("Rewind to the beginning", ("Home",), do(playback.seek, 0), "rewind", lambda: window.frame.clock),
@@ -175,11 +175,17 @@ class Commands:
             trouble = f"A seed is a whole number from 0 up, and {text!r} is not."
             self._window.messages.complain(trouble)
 
+    def _step(self, steps: int) -> None:
+        screen = self._window.screen
+        screen.follows_why, screen.side_scroll = True, self._ui.scrolls.get("side panel", 0)
+        self._window.playback.step(steps)
+
     def _unfold(self, *sections: str) -> None:
         screen = self._window.screen
         screen.hidden_pages.discard("side")
         screen.page, screen.presenting = "side", False
         screen.folded -= {*sections}
+        screen.follows_why = False
         self._ui.scrolls["side panel"] = 0
 
     def _type_world(self) -> None:

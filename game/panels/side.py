@@ -38,9 +38,21 @@ def draw_side(space: Workspace, rect: Rect) -> None:
             looks = agents, focused, layout, {**window.editor.awaited}
             ui.steady("agents", column, looks, partial(_draw_controls, space))
             _draw_scheduled(space, column)
-        if _section(space, column, "why", "Why this move?"):
+        heading = column.y
+        if is_open := _section(space, column, "why", "Why this move?"):
             draw_why(ui, window, column)
         ui.take(column, "top", 10)
+    _follow_why(space, min(column.y - rect.bottom, heading - rect.y) * is_open)
+
+
+def _follow_why(space: Workspace, hidden: int) -> None:
+    """Whoever takes single steps wants to read why, so scroll down by what is `hidden` of it."""
+    screen, scrolls = space.window.screen, space.ui.scrolls
+    if space.window.worker.playing or (hidden > 0 and scrolls["side panel"] != screen.side_scroll):
+        screen.follows_why = False
+    if screen.follows_why:
+        scrolls["side panel"] += max(hidden, 0)
+        screen.side_scroll, screen.redraw = scrolls["side panel"], screen.redraw or hidden > 0
 
 
 def _draw_controls(space: Workspace, column: Rect) -> None:

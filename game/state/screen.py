@@ -14,6 +14,8 @@ class Screen:
         self.crowded_out: set[Page] = set()
         self.folded = {"world", "traps"}
         self.typing_world = False  # the next drawing begins an entry in the World section
+        self.follows_why = False  # from a single step until the side panel is scrolled by hand
+        self.side_scroll = 0  # where following left it
         self.presenting = False
 
         self.boards: list[Any] = []  # as they were last drawn
