@@ -81,12 +81,12 @@ def _draw_verdict(ui: Ui, lane: LaneView, column: Rect, step: Step, verdict: Ver
         else ("Bad move", f"regret {number(regret)}", theme.bad)
     ]
     if lane.stepped_in.has_chance:
-        odds = f"a {percent(verdict.chance)} {'slip' if lane.shows_slip else 'chance'}"
+        odds = f"{percent(verdict.chance)} {'slip' if lane.shows_slip else 'chance'}"
         details = [signed(verdict.luck)] * bool(verdict.luck)
         details += [odds] * (verdict.chance < 1 - 1e-9)
         word, tint = ("Good luck", theme.good) if verdict.luck > 0 else ("Bad luck", theme.bad)
         word, tint = (word, tint) if verdict.luck else ("No luck", theme.muted)
-        lines.append((word, ", on ".join(details) if verdict.luck else "good or bad", tint))
+        lines.append((word, " · ".join(details) if verdict.luck else "good or bad", tint))
     for (word, detail, tint), tip in zip(lines, _TIPS, strict=False):
         row = ui.take(column, "top", 19)
         ui.zone(f"verdict {word}", row.copy(), tip=tip)
