@@ -63,7 +63,8 @@ def _read(name: str, packages: set[str]) -> _Module | None:
         except OSError:
             return None
         package = names.get("__package__") or (name if _is_package(name) else _parent(name))
-        imports = set(_imports(text.decode("utf-8-sig", "replace"), package))
+        named = set(_imports(text.decode("utf-8-sig", "replace"), package))
+        imports = set(filter(_file_of, named))  # once, since most names are of no module
         digest = f"{name} {hashlib.sha256(text).hexdigest()}"
         module = names["__source__"] = _Module(names.get("__spec__"), file, digest, imports)
     return module
