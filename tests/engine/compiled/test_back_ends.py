@@ -18,7 +18,8 @@ EVERY_AGENT = bool(os.environ.get("EVERY_AGENT"))
 
 def histories(name):
     specs = [spec for spec in (name, *VARIANTS) if spec.partition(":")[0] == name]
-    return [history(world, spec, 1) for spec in specs for world in WORLDS.values()]
+    worlds = [world for world in WORLDS.values() if world.is_sure or EVERY_AGENT]
+    return [history(world, spec, 1) for spec in specs for world in worlds]
 
 
 def solutions():
