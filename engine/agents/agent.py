@@ -177,6 +177,10 @@ class Agent(Memory):
         """The action that it would take without exploring, or NONE. It must draw no rng."""
         return NONE
 
+    def has_turned(self) -> bool:
+        """Whether `greedy` may have changed anywhere since this was last asked."""
+        return True
+
     def status(self) -> str:
         """A few words to show over its board."""
         return ""

@@ -62,7 +62,8 @@ class Walk(Memory):
     start_draw: float = 0.0  # picks among several starts
     is_endless: bool = False
     regret_of: Floats = _NO_REGRETS  # per action, where the world is not sure
-    greedy_cost: float = np.nan  # there, as last worked out
+    greedy_cost: float = np.nan  # as last worked out
+    greedy_edits: int = NONE  # `edits` at that time
     timed_out: bool = False  # an episode in the log has
 
     # The episode under way. Until its first step it follows the start and the optimum.
@@ -118,8 +119,9 @@ def take_steps(agent: Agent, world: AnyDynamics, walk: Walk, log: Episodes, last
             outcome = TIMEOUT
         if outcome != ONGOING:
             agent.end(walk.state, outcome)
-            greedy = greedy_cost(agent, world, None) if world.is_sure() else walk.greedy_cost
-            _log_episode(log[logged], agent, world, walk, outcome, greedy)
+            if world.is_sure() and (agent.has_turned() or walk.greedy_edits != walk.edits):
+                walk.greedy_cost, walk.greedy_edits = greedy_cost(agent, world, None), walk.edits
+            _log_episode(log[logged], agent, world, walk, outcome)
             logged += 1
         if walk.clock >= last_clock or logged == len(log) or walk.waiting:
             return logged
@@ -229,9 +231,7 @@ def greedy_cost(agent: Agent, world: AnyDynamics, route: list[int] | None) -> fl
 
 @kernel
 @inline
-def _log_episode(
-    row: Any, agent: Agent, world: AnyDynamics, walk: Walk, outcome: int, greedy: float
-) -> None:
+def _log_episode(row: Any, agent: Agent, world: AnyDynamics, walk: Walk, outcome: int) -> None:
     optimum, cost, regret = walk.first_optimum, walk.cost, walk.regret
     completed = walk.is_endless or not (
         outcome == TIMEOUT or math.isnan(world.worth_of(walk.state))
@@ -246,7 +246,7 @@ def _log_episode(
         waste = regret
     walk.finished += 1
     row["episode"], row["steps"], row["cost"] = walk.finished, walk.steps, cost
-    row["outcome"], row["optimum"], row["greedy_cost"] = outcome, optimum, greedy
+    row["outcome"], row["optimum"], row["greedy_cost"] = outcome, optimum, walk.greedy_cost
     row["waste"], row["return"], row["regret"] = waste, 0.0 - cost, regret
     row["seen"], row["clock"], row["edits"] = walk.seen_count, walk.clock, walk.edits
     row["completed"], row["state"] = completed, walk.state

@@ -19,6 +19,7 @@ class QTable(Agent):
     max_q: Floats = per_state()
     ties: Ints = per_state()  # how many of them are worth max Q
     best: Ints = per_state(NONE, holds_actions=True)
+    turned: bool = True  # some state's best has changed
 
     def notice(self, state: int) -> None:
         for action in range(self.first[state], self.first[state + 1]):
@@ -30,6 +31,10 @@ class QTable(Agent):
     @inline
     def greedy(self, state: int) -> int:
         return int(self.best[state])  # Li et al., Eq. 2
+
+    def has_turned(self) -> bool:
+        turned, self.turned = self.turned, False
+        return turned
 
     @inline
     def set_q(self, state: int, action: int, value: float) -> None:
@@ -52,6 +57,7 @@ class QTable(Agent):
                 if self.q[action] > max_q:
                     max_q, ties, best = self.q[action], 0, action
                 ties += int(self.q[action] == max_q)
+        self.turned |= best != self.best[state]
         self.options[state], self.ties[state], self.best[state] = options, ties, best
         self.max_q[state] = max_q if options else 0.0
 

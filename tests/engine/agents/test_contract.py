@@ -17,6 +17,7 @@ from engine.bundled import ASSETS
 from engine.compiled import NONE, Compiled
 from engine.compiled.structs import fields
 from engine.formats.mazes.text import read_maze_text
+from engine.simulation.loop import greedy_cost
 
 VARIANTS = [
     "q:selection=ucb,reward=goal,gamma=0.9,optimism=1",
@@ -152,6 +153,18 @@ def test_its_moves_are_legal_and_explained_and_looking_changes_nothing(world, ag
             check_explanation(explanation, step, truth)
     assert episodes == unwatched.step(320)["cost"].tolist()
     assert trace(watched)[1:] == trace(unwatched)[1:]
+
+
+@every_agent
+@both_worlds
+def test_each_episode_logs_the_greedy_route_as_it_then_is(world, agent):
+    run = edited_run(world, agent, 3)
+    for _ in range(400):
+        walked_in, changes = run.world, len(run.applied)
+        ended = run.step()
+        if len(ended) and len(run.applied) == changes:
+            fresh = greedy_cost(run.agent, walked_in.dynamics, None)
+            np.testing.assert_equal(ended["greedy_cost"][0], fresh)
 
 
 @every_agent
