@@ -42,8 +42,11 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
 }
 
 
-class Claim:
-    """A comparison. A measure that names no agent is of the one with the index `focus`."""
+class Quantity:
+    """A sum of measures. One that names no agent is of the one with the index `focus`."""
+
+    _shape: type[ast.expr] = ast.expr
+    _example = 'a measure, such as "waste"'
 
     def __init__(self, text: str, agents: Sequence[Spec], focus: int = 0) -> None:
         self.text, self._agents, self._focus = text, agents, focus
@@ -56,13 +59,13 @@ class Claim:
                 tree = ast.parse(re.sub(r"(?<![<>=!])=(?!=)", "==", text.strip()), mode="eval").body
             except (SyntaxError, ValueError):
                 tree = None
-            if not isinstance(tree, ast.Compare):
-                raise InputError('expected a comparison, such as "cost = optimum"')
+            if not isinstance(tree, self._shape):
+                raise InputError(f"expected {self._example}")
             self._term = self._read(tree, self._readings)
 
-    def holds(self, scene: Scene) -> bool:
+    def value(self, scene: Scene) -> float:
         with located(repr(self.text)):
-            return bool(self._term(scene))
+            return float(self._term(scene))
 
     def readings(self, scene: Scene) -> str:
         """The value of each measure in the claim."""
@@ -83,6 +86,9 @@ class Claim:
                     _OPERATORS[type(sign)](*pair)
                     for sign, pair in zip(signs, pairwise(s(scene) for s in sides), strict=True)
                 )
+            case ast.Call(ast.Name("abs"), [inner], []):
+                signed = self._read(inner, readings)
+                return lambda scene: abs(signed(scene))
             case ast.Call(ast.Name("over_seeds"), [inner], []) if readings is self._readings:
                 term, self.is_over_seeds = _over_seeds(self._read(inner, {})), True
             case ast.Call(name, arguments, []):
@@ -121,6 +127,16 @@ class Claim:
         if agent not in lanes:
             raise unknown("agent", agent, lanes)
         return lanes[agent]
+
+
+class Claim(Quantity):
+    """A comparison."""
+
+    _shape = ast.Compare
+    _example = 'a comparison, such as "cost = optimum"'
+
+    def holds(self, scene: Scene) -> bool:
+        return bool(self.value(scene))
 
 
 def _argument(node: ast.expr) -> object:

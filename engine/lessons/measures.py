@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.agents.insight import Chain, Heat, Layer, Marks, Regions
+from engine.agents.insight import Chain, Flow, Heat, Layer, Marks, Regions
 from engine.compiled import Counts, Floats
 from engine.errors import InputError, unknown
 from engine.mdp.dynamics import ONGOING, same_cost
@@ -37,6 +37,19 @@ class Stretch(NamedTuple):
         if len(now) != len(before):
             raise InputError("moves cannot be counted on a slide that adds edges")
         return now - before
+
+    def traffic(self) -> Floats:
+        """Crossings per episode: as the agent expects them if it does, or else as counted."""
+        for overlay in self.now.run.agent.overlays():
+            if overlay.kind is Flow and isinstance(flow := overlay.make(), Flow) and flow.predicted:
+                return flow.crossings
+        return self.crossings() / max(self.episodes, 1)
+
+    def move(self, place: Place, other: Place) -> int:
+        world = self.now.run.world
+        if (action := world.action_between(world.state(place), world.state(other))) is None:
+            raise InputError(f"no move leads from {place} to {other}")
+        return action
 
     def added(self, ground: int) -> int:
         now, before = (np.flatnonzero(lane.run.world.surface == ground) for lane in self)
@@ -83,13 +96,6 @@ def _visits(stretch: Stretch, place: Place) -> float:
         raise InputError("under chance, visits to an ending are not counted: use arrivals")
     there = (moves.origin if world.has_chance else moves.aim) == state
     return float(stretch.crossings()[there].sum())
-
-
-def _crossings(stretch: Stretch, place: Place, other: Place) -> float:
-    world = stretch.now.run.world
-    if (action := world.action_between(world.state(place), world.state(other))) is None:
-        raise InputError(f"no move leads from {place} to {other}")
-    return float(stretch.crossings()[action])
 
 
 def _shown(stretch: Stretch, name: str, place: Place) -> float:
@@ -143,7 +149,8 @@ MEASURES: dict[str, Callable[..., float]] = {
     "worst": lambda s: s.summed_up(np.max),
     "streak": _streak,
     "visits": _visits,
-    "crossings": _crossings,
+    "crossings": lambda s, place, other: s.crossings()[s.move(place, other)],
+    "traffic": lambda s, place, other: s.traffic()[s.move(place, other)],
     "new_places": lambda s: s.now.run.walk.seen_count - s.before.run.walk.seen_count,
     "new_walls": lambda s: s.added(WALL),
     "new_traps": lambda s: s.added(PIT),

@@ -4,7 +4,7 @@ from typing import Self
 
 from engine.agents.agent import Agent
 from engine.agents.insight import Explanation, Namer, Step
-from engine.compiled import NONE, Growth
+from engine.compiled import NONE, Flags, Growth, per_action
 
 
 class Human(Agent):
@@ -13,6 +13,7 @@ class Human(Agent):
     summary = "You, in the fog, with the arrow keys or by clicking a neighbour."
 
     wish: int = NONE
+    bumped: Flags = per_action(False)  # the move has left the person where they stood
 
     def grow(self, growth: Growth) -> None:
         super().grow(growth)
@@ -21,6 +22,9 @@ class Human(Agent):
     def act(self, state: int) -> int:
         action, self.wish = self.wish, NONE
         return action if action != NONE and self.offered[action] else NONE
+
+    def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
+        self.bumped[action] = self.bumped[action] or next_state == state
 
     def end(self, state: int, outcome: int) -> None:
         self.wish = NONE
