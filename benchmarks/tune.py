@@ -139,7 +139,7 @@ class Search:
 
     def score(self, setting: Setting, worlds: int) -> float:
         logs = []
-        for family in LEAGUE_FAMILIES:
+        for family in list(LEAGUE_FAMILIES)[:7]:
             waste, arrivals = 0.0, 0
             for index in range(math.ceil(worlds / LONG_RUNS.get(family, 1))):
                 if (played := self.play(setting, family, index)).waste == math.inf:

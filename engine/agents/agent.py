@@ -35,6 +35,7 @@ class Told(Flag):
     EVENNESS = auto()
     HEADINGS = auto()
     FIRST_COSTS = auto()
+    LARGEST_REWARD = auto()
     TRUTH = auto()
 
     def describe(self) -> str:
@@ -42,9 +43,15 @@ class Told(Flag):
             Told.EVENNESS: "whether all moves cost the same",
             Told.HEADINGS: "where each move points",
             Told.FIRST_COSTS: "the first costs",
+            Told.LARGEST_REWARD: "the largest reward",
             Told.TRUTH: "the whole world, and every change",
         }
         return " and ".join(phrases[fact] for fact in self) or "nothing"
+
+    def within(self, world: World) -> "Told":
+        """A table's actions point nowhere, and where there are only costs no reward is largest."""
+        told = self & ~(Told.HEADINGS | Told.FIRST_COSTS) if world.noun == "table" else self
+        return told if world.states_rewards else told & ~Told.LARGEST_REWARD
 
 
 class Objective(Compiled):
@@ -90,6 +97,7 @@ class Agent(Memory):
     even_costs: bool = False  # Told.EVENNESS
     heading: Ints = _NO_INTS  # Told.HEADINGS; in a table, each action's own state
     first_cost: Floats = _NO_FLOATS  # Told.FIRST_COSTS: when the agent first heard of the action
+    largest_reward: float = 0.0  # Told.LARGEST_REWARD: at birth; 0 if no move pays
 
     def __init__(self, world: World, seed: int, settings: Mapping[str, Setting]) -> None:
         super().__init__(world.states, world.actions)
@@ -101,6 +109,9 @@ class Agent(Memory):
         self.prepare(world.noun)
         if Told.EVENNESS in self.told:
             self.even_costs = bool(world.even_costs)
+        if Told.LARGEST_REWARD in self.told and world.states_rewards:
+            moves = world.chance_dynamics.flattened.world  # whose costs hold the endings' worths
+            self.largest_reward = 0.0 - float(moves.cost[moves.present].min(initial=0))
         self.brief(world, _NO_INTS)
 
     @classmethod
@@ -120,7 +131,7 @@ class Agent(Memory):
         self.first, self.origin = world.dynamics.first, world.dynamics.origin
         if world.noun == "table":  # whose actions point nowhere, and have no listed cost
             self.heading, self.first_cost = self.origin, frozen(np.zeros(world.actions))
-            self.told &= ~(Told.HEADINGS | Told.FIRST_COSTS)
+            self.told = self.told.within(world)
         if Told.HEADINGS in self.told:
             self.heading = world.heading
         if Told.FIRST_COSTS in self.told:

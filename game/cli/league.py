@@ -28,7 +28,8 @@ def league(
         typer.Option(
             "--family",
             metavar="NAME",
-            help="still, contest, blocked, shortcut, moved, drop or drift; may be repeated.",
+            help="still, contest, blocked, shortcut, moved, drop, drift, slippery, ice, delays, "
+            "deep-sea, river-swim or six-arms; may be repeated.",
         ),
     ] = None,
     worlds: Annotated[int, typer.Option(metavar="N", help="Worlds of each family.")] = 50,
@@ -39,7 +40,7 @@ def league(
         float, typer.Option(metavar="SECONDS", help="For each run of an agent in a .py file.")
     ] = 60,
 ) -> None:
-    """Rank agents on still and changing worlds.
+    """Rank agents on still and changing worlds, with chance and without.
 
     Without --agent, the built-in learners play.
     """
@@ -59,8 +60,9 @@ def league(
             )
         for family in result.families:
             if rows := league_report.table(result, family):
-                header = [re.sub("(ends|per) ", "\\1\n", each) for each in league_report.HEADER]
-                print_table(header, rows, title=LEAGUE_FAMILIES[family].title)
+                header = league_report.header(family)
+                header = tuple(re.sub("(ends|per) ", "\\1\n", each) for each in header)
+                print_table(header, rows, words=2, title=LEAGUE_FAMILIES[family].title)
                 typer.echo()
         if result.scores:
             for note in league_report.KEY, *league_report.notes(result):

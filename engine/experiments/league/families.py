@@ -2,18 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import structs
 
-from engine.compiled import Rng
+from engine.compiled import NONE, Rng
+from engine.experiments.league.scores import (
+    REGRET,
+    REGRET_PER_ARRIVAL,
+    REWARD,
+    WASTE_PER_ARRIVAL,
+    Ranking,
+)
 from engine.formats.loading import load
+from engine.mdp.policies import policy_costs
 from engine.simulation.change import Change
 from engine.simulation.scenario import Scenario
 from engine.worlds.edit import Cell, Edit
+from engine.worlds.generators.deep_sea import deep_sea
 from engine.worlds.generators.labyrinths import braided_maze
 from engine.worlds.generators.papers import paper_maze
 from engine.worlds.generators.roads import road_graph
+from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
 from engine.worlds.world import FREE
 
@@ -23,17 +35,24 @@ _STILL_EPISODES, _CHANGING_EPISODES = 100, 300
 _LEAST_DETOUR = 1.25  # how much longer a barrier must make the cheapest route
 _BARRIER_TRIES, _SPARE_MAZES = 200, 10**9
 _DRIFT_EVERY, _DRIFT_STEP, _DRIFT_MEMORY = 10, 0.3, 0.9
+_SLIP, _SLIP_OFF_ICE, _SLIP_ON_ICE = 0.2, 0.1, 0.8
+_ICE_TRIES, _ICE_REACH = 10, 2  # a patch is a square, so many cells each way from its middle
+_LEAST_DELAY, _MOST_DELAY = 0.1, 0.4  # the deviation of a travel time, as a share of its mean
+_SEA_DEPTHS, _DIVES = (10, 15, 20, 25, 30), 1000
+_STRETCHES, _STRETCH = 50, 100  # Strehl and Littman's 5,000 steps
 
 
 class LeagueFamily(NamedTuple):
     title: str
     changing: bool
     build: Callable[[int], Scenario]
+    ranking: Ranking = WASTE_PER_ARRIVAL
+    max_steps: int = MAX_STEPS
 
     def scenario(self, number: int) -> Scenario:
         """The number also seeds the agents."""
         title = f"{self.title} {number}"
-        return replace(self.build(number), seed=number, title=title, max_steps=MAX_STEPS)
+        return replace(self.build(number), seed=number, title=title, max_steps=self.max_steps)
 
 
 def _still(number: int) -> Scenario:
@@ -77,7 +96,7 @@ def _drop(number: int) -> Scenario:
 def _drift(number: int) -> Scenario:
     """Each road's cost wanders by itself, and is pulled back towards its first value."""
     rng, graph = Rng(number, "drift"), road_graph(number)
-    ends = [(graph.name(a), graph.name(b)) for a, b in zip(graph.tails, graph.heads, strict=True)]
+    ends = _ends_of_roads(graph)
     factors, changes = [1.0] * len(ends), []
     for episode in range(1 + _DRIFT_EVERY, _CHANGING_EPISODES, _DRIFT_EVERY):
         factors = [
@@ -88,6 +107,59 @@ def _drift(number: int) -> Scenario:
         drifted = tuple((a, b, round(cost * factor, 2)) for (a, b), cost, factor in costs)
         changes.append(Change(episode=episode, costs=drifted))
     return Scenario(graph, episodes=_CHANGING_EPISODES, changes=tuple(changes))
+
+
+def _slippery(number: int) -> Scenario:
+    return Scenario(paper_maze(number).edited(Edit(slip=_SLIP)), episodes=_STILL_EPISODES)
+
+
+def _ice(number: int) -> Scenario:
+    """The maze slips a little from the first, or agents would be told that chance has begun."""
+    rng = Rng(number, "ice")
+    while True:
+        maze = paper_maze(number).edited(Edit(slip=_SLIP_OFF_ICE))
+        for _ in range(_ICE_TRIES):
+            change = Change(episode=_some_time(rng), ice=_patch_of_ice(rng, maze))
+            iced = maze.edited(change)
+            if _cost_of_old_policy(maze, iced) >= _LEAST_DETOUR * iced.optimum:
+                return _changed_once(maze, change)
+        number += _SPARE_MAZES
+
+
+def _patch_of_ice(rng: Rng, maze: Maze) -> tuple[tuple[int, int, float], ...]:
+    route = maze.dynamics.origin[maze.route.actions].tolist()
+    column, row = maze.place(route[rng.below(len(route))])
+    cells = (maze.place(state) for state in np.flatnonzero(maze.ground == FREE).tolist())
+    near = ((x, y) for x, y in cells if max(abs(x - column), abs(y - row)) <= _ICE_REACH)
+    return tuple((x, y, _SLIP_ON_ICE) for x, y in near)
+
+
+def _cost_of_old_policy(old: Maze, new: Maze) -> float:
+    best, policy = old.optimal.policy, np.zeros(old.actions)
+    policy[best[best != NONE]] = 1
+    return new.chance_dynamics.at_start(policy_costs(new.chance_dynamics, policy, new.optimal))
+
+
+def _delays(number: int) -> Scenario:
+    rng, graph = Rng(number, "delays"), road_graph(number)
+    uncertain = tuple(
+        (a, b, round(cost * (_LEAST_DELAY + (_MOST_DELAY - _LEAST_DELAY) * rng.uniform()), 2))
+        for (a, b), cost in zip(_ends_of_roads(graph), graph.costs.tolist(), strict=True)
+    )
+    return Scenario(graph.edited(Edit(uncertain=uncertain)), episodes=_STILL_EPISODES)
+
+
+def _deep_sea(number: int) -> Scenario:
+    return Scenario(deep_sea(number, _SEA_DEPTHS[(number - 1) % len(_SEA_DEPTHS)]), episodes=_DIVES)
+
+
+def _classic(name: str, number: int) -> Scenario:
+    """There is one such world, so its runs differ by their seeds alone."""
+    return replace(load(name), episodes=_STRETCHES)
+
+
+def _ends_of_roads(graph: Graph) -> list[tuple[str, str]]:
+    return [(graph.name(a), graph.name(b)) for a, b in zip(graph.tails, graph.heads, strict=True)]
 
 
 def _some_time(rng: Rng, episodes: int = _CHANGING_EPISODES) -> int:
@@ -137,4 +209,12 @@ LEAGUE_FAMILIES = {
     "moved": LeagueFamily("Moved target", True, _moved),
     "drop": LeagueFamily("Cost drop", True, _drop),
     "drift": LeagueFamily("Drifting costs", True, _drift),
+    "slippery": LeagueFamily("Slippery mazes", False, _slippery, REGRET_PER_ARRIVAL),
+    "ice": LeagueFamily("Ice that appears", True, _ice, REGRET_PER_ARRIVAL),
+    "delays": LeagueFamily("Uncertain times", False, _delays, REGRET_PER_ARRIVAL),
+    "deep-sea": LeagueFamily("Deep sea", False, _deep_sea, REGRET),
+    "river-swim": LeagueFamily(
+        "RiverSwim", False, partial(_classic, "river-swim"), REWARD, _STRETCH
+    ),
+    "six-arms": LeagueFamily("SixArms", False, partial(_classic, "six-arms"), REWARD, _STRETCH),
 }

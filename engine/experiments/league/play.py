@@ -1,4 +1,4 @@
-"""The league: every agent on the same worlds with the same seeds, ranked by waste per arrival."""
+"""The league: every agent on the same worlds with the same seeds, ranked in each family."""
 
 import itertools
 import math
@@ -18,7 +18,13 @@ from engine.experiments.batch import MAX_JOBS
 from engine.experiments.league.child import scores_from_child
 from engine.experiments.league.entrants import entrants
 from engine.experiments.league.families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
-from engine.experiments.league.scores import Score, score
+from engine.experiments.league.scores import (
+    REGRET_PER_ARRIVAL,
+    REWARD,
+    WASTE_PER_ARRIVAL,
+    Score,
+    score,
+)
 from engine.experiments.reports.report import Progress, unwatched
 from engine.experiments.statistics import Estimate, mean, paired_difference, ratio_samples
 from engine.simulation.measures import waste_per_arrival
@@ -35,7 +41,6 @@ USUAL_AGENTS = (
     "sarsa:reward=goal,gamma=0.95,optimism=1,confidence=0.01,decay=0.02",
     "sarsa-lambda:alpha=0.7,gamma=0.95,epsilon=0.003,trace=0.7",
 )
-RANKED_BY = "waste_per_arrival"
 
 
 class Standing(NamedTuple):
@@ -57,13 +62,14 @@ class League:
     left_out: dict[str, str]  # the files and folders that were not played, and why
 
     def standings(self, family: str) -> list[Standing]:
-        """By waste per arrival. The leader is the first that arrives and is not told the truth."""
+        """The best first. The leader is the first that has a score and is not told the truth."""
+        ranking = LEAGUE_FAMILIES[family].ranking
         samples = {
             agent: _samples(rows) for (of, agent), rows in self.scores.items() if of == family
         }
         means = {agent: _means(own) for agent, own in samples.items()}
-        ranked = sorted(samples, key=lambda agent: means[agent][RANKED_BY].mean)
-        arriving = (agent for agent in ranked if means[agent][RANKED_BY].mean < math.inf)
+        ranked = sorted(samples, key=lambda agent: ranking.sign * means[agent][ranking.name].mean)
+        arriving = (agent for agent in ranked if means[agent][ranking.name].mean < math.inf)
         leader = min(arriving, key=lambda agent: Told.TRUTH in self.told[agent], default=None)
         leaders = samples[leader] if leader else {}
         return [
@@ -75,16 +81,21 @@ class League:
 def _samples(scores: list[Score]) -> dict[str, Floats]:
     """Each measure, with a sample for each world."""
     columns = dict(zip(Score._fields, np.array(scores, np.float64).T, strict=True))
-    waste, arrivals = columns["waste"], columns["arrivals"]
-    overall = waste_per_arrival(waste.sum(), arrivals.sum())
-    return columns | {RANKED_BY: ratio_samples(overall, waste, arrivals)}
+    for ranking in WASTE_PER_ARRIVAL, REGRET_PER_ARRIVAL:
+        totals, arrivals = columns[ranking.total], columns["arrivals"]
+        overall = waste_per_arrival(totals.sum(), arrivals.sum())
+        columns[ranking.name] = ratio_samples(overall, totals, arrivals)
+    return columns
 
 
 def _means(samples: dict[str, Floats]) -> dict[str, Estimate]:
     # A run that never recovers is rare, and may outweigh all the others.
     possible = {"recovery": (1, samples["worst_recovery"].max())}
     means = {name: mean(values, possible.get(name, ())) for name, values in samples.items()}
-    return {name: each._replace(low=0.0) if each.low < 0 else each for name, each in means.items()}
+    return {
+        name: each._replace(low=0.0) if each.low < 0 and name != REWARD.name else each
+        for name, each in means.items()
+    }
 
 
 def _differences(own: dict[str, Floats], leaders: dict[str, Floats]) -> dict[str, Estimate]:

@@ -1,5 +1,6 @@
 """What the league measures in one run."""
 
+import math
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -13,13 +14,37 @@ from engine.simulation.scenario import DEFAULT_EPISODES, Scenario
 from engine.worlds.world import World
 
 
+class Ranking(NamedTuple):
+    """What the agents in a family are ranked by."""
+
+    total: str  # a field of `Score`
+    is_per_arrival: bool = False  # or dying early would win
+    sign: int = 1  # -1 where more is better
+
+    @property
+    def name(self) -> str:
+        return f"{self.total}_per_arrival" if self.is_per_arrival else self.total
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ")
+
+
+WASTE_PER_ARRIVAL, REGRET_PER_ARRIVAL = Ranking("waste", True), Ranking("regret", True)
+REGRET, REWARD = Ranking("regret"), Ranking("reward", sign=-1)
+
+
 class Score(NamedTuple):
     waste: float  # over all episodes
     arrival: float  # the share of episodes that reach a target
-    recovery: float  # in episodes: from each change, or in a still world from birth
+    recovery: (
+        float  # in episodes: from each change, or in a still world from birth; NaN under chance
+    )
     ends_on_cheapest: bool
     arrivals: int
     worst_recovery: float  # that of an agent that never recovers
+    regret: float = math.nan  # over all episodes
+    reward: float = math.nan  # likewise
 
 
 def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Score:
@@ -41,8 +66,10 @@ def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Sco
     return Score(
         float(episodes["waste"].sum()),
         float(arrived.mean()),
-        fmean(recoveries),
+        fmean(recoveries) if run.world.is_sure else math.nan,
         ends_on_cheapest(episodes),
         int(arrived.sum()),
         fmean(map(len, parts)),
+        float(episodes["regret"].sum()),
+        float(episodes["return"].sum()),
     )

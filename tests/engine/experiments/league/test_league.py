@@ -72,9 +72,11 @@ def test_an_agent_that_misses_the_shortcut_is_charged_all_that_follows():
     assert missed.waste == unchanged.waste + left * saving
 
 
-def test_scout_wastes_less_than_sfw_in_every_family():
-    league = play_league(["sfw", "scout"], worlds=20)
-    for family in LEAGUE_FAMILIES:
+def test_scout_wastes_less_than_sfw_in_every_sure_family():
+    sure = [name for name, family in LEAGUE_FAMILIES.items() if family.scenario(1).world.is_sure]
+    league = play_league(["sfw", "scout"], families=sure, worlds=20)
+    assert len(sure) == 7
+    for family in sure:
         scout, sfw = league.standings(family)
         assert (scout.agent, scout.leads) == ("scout", True)
         assert sfw.differences["waste_per_arrival"].low > 0

@@ -15,7 +15,7 @@ from engine.experiments.batch import Batch
 from engine.experiments.league import results as league_report
 from engine.experiments.league.families import LEAGUE_FAMILIES
 from engine.experiments.league.play import League
-from engine.experiments.league.scores import score
+from engine.experiments.league.scores import WASTE_PER_ARRIVAL, score
 from engine.experiments.summary import Totals
 from engine.mdp.dynamics import TRAP
 from engine.race.history import History
@@ -67,7 +67,10 @@ def league_of(family, scores):
     return League((family,), 1, {(family, a): rows for a, rows in scores.items()}, {}, told, {})
 
 
-@pytest.mark.parametrize("family", LEAGUE_FAMILIES)
+SURE = [name for name, family in LEAGUE_FAMILIES.items() if family.ranking == WASTE_PER_ARRIVAL]
+
+
+@pytest.mark.parametrize("family", SURE)
 def test_dying_stalling_and_giving_up_rank_below_an_ordinary_learner(family, tmp_path):
     scenario = LEAGUE_FAMILIES[family].scenario(1)
     # An early time-out makes failing cheaper than the league does, and the test quick.
@@ -86,7 +89,7 @@ def test_dying_stalling_and_giving_up_rank_below_an_ordinary_learner(family, tmp
     first, *others = league.standings(family)
     assert (first.agent, first.leads) == ("q", True)
     assert {row.agent for row in others[-2:]} == {"dying after 0", "stalling after 0"}
-    assert league_report.table(league, family)[-1][1] == "no arrival"
+    assert league_report.table(league, family)[-1][2] == "no arrival"
 
 
 def test_the_example_agent_with_no_fear_of_traps_wastes_least_and_does_not_lead(tmp_path):
