@@ -11,8 +11,9 @@ from engine.experiments.reports.report import made_folder
 from engine.formats.loading import bundled_scenarios
 from engine.formats.results.episodes_csv import export_episodes
 from engine.formats.scenario.file import parse_toml
-from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, save_lesson
-from engine.lessons.lesson import Cue, Lesson, Slide
+from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, own_text, save_lesson
+from engine.lessons.lesson import Cue, Lesson, Pointer, Slide
+from engine.lessons.markup import Span, check_formulas, spans, typeset
 from engine.planning.solver import SWEEP_WATCHER
 from engine.race.gauge import Gauge, gauge_for
 from engine.race.history import RECENT, History, Trace

@@ -102,7 +102,9 @@ def bundled_scenarios() -> dict[str, Path]:
 @functools.cache
 def lesson_files() -> dict[str, Path]:
     """The bundled ones, by name, in teaching order."""
-    found = sorted((ASSETS / "lessons").glob("*.toml"))
+    found = sorted(
+        (ASSETS / "lessons").glob("*.toml"), key=lambda file: int(file.stem.split("-")[0])
+    )
     return {file.stem.partition("-")[2]: file for file in found}
 
 

@@ -17,6 +17,7 @@ from engine.disk import decode, read_bytes, write_text
 from engine.errors import InputError, located, unknown
 from engine.formats.loading import UntrustedError, lesson_files, names_a_lesson, scenario_from_table
 from engine.formats.scenario.file import (
+    FORMAT,
     Positive,
     check_changes,
     parse_toml,
@@ -24,16 +25,20 @@ from engine.formats.scenario.file import (
     write_scenario,
 )
 from engine.lessons.claims import Claim
-from engine.lessons.lesson import MAX_STEPS, Lesson, Slide, Source, Task
+from engine.lessons.lesson import MAX_STEPS, About, Lesson, Pointer, Slide, Source, Task
+from engine.lessons.markup import literal
 from engine.lessons.measures import overlay_name
 from engine.simulation.change import Change, Count, checked
 from engine.simulation.scenario import Scenario
+from engine.simulation.timing import additions
 from engine.simulation.views import Views
+from engine.worlds.rules import NUMBERS
 
 Tables = tuple[dict[str, Any], ...]
 Agents = Annotated[tuple[str, ...], Meta(min_length=1, max_length=4)]
 Opening = Callable[[], Scenario]
 
+_OPENING = ("world", "agents", "seed", "max_steps")
 _PAUSES = ("steps", "episode", "episodes", "until")
 _SLIDES = re.compile(rb"^[ \t]*(\[\[ *slides? *\]\]|slides *=)", re.M | re.I)
 _SAVED_TABLE = re.compile(r"^\[\[?saved\b.*?(?=^[ \t]*\[\[?[ a-z]|\Z)", re.M | re.S)
@@ -42,7 +47,7 @@ _SAVED_TABLE = re.compile(r"^\[\[?saved\b.*?(?=^[ \t]*\[\[?[ a-z]|\Z)", re.M | r
 class _File(Struct):
     slides: Annotated[Tables, Meta(min_length=1, max_length=500)]
     world: str | dict[str, Any]
-    format: int = 1
+    format: int = FORMAT
     title: str = ""
     summary: str = ""
     agents: Agents | None = None
@@ -64,7 +69,7 @@ class _Saved(Struct):
 class _Slide(Struct):
     caption: str
     question: str = ""
-    options: Annotated[tuple[str, ...], Meta(max_length=4)] = ()
+    options: Annotated[tuple[str, ...], Meta(max_length=4)] | None = None
     answer: Positive | None = None
     task: dict[str, Any] | None = None
     expect: str | tuple[str, ...] = ()
@@ -75,11 +80,15 @@ class _Slide(Struct):
     why: bool = False
     luck: bool = False
     tool: str | None = None
+    about: About | None = None
+    point: dict[str, Any] | Tables = ()
 
     world: str | dict[str, Any] | None = None
     agents: Agents | None = None
     seed: Count | None = None
+    max_steps: Positive | None = None
     changes: Tables = ()
+    skip: Annotated[int, Meta(ge=0, le=MAX_STEPS)] = 0
     steps: Annotated[int, Meta(ge=0, le=MAX_STEPS)] = 0
     episode: Count = 0
     episodes: Count = 0
@@ -91,6 +100,7 @@ class _Task(Struct):
     goal: str | Annotated[tuple[str, ...], Meta(min_length=1)]
     solution: Tables = ()
     moves: tuple[str, ...] = ()
+    sliders: tuple[str, ...] | None = None
 
 
 TOOLS = ("wall", "trap", "mud", "erase")
@@ -99,7 +109,7 @@ TOOLS = ("wall", "trap", "mud", "erase")
 @functools.cache
 def bundled_lessons() -> dict[str, Lesson]:
     """In teaching order. No world is built until a slide is cued."""
-    return {name: _read(file.read_text("utf-8")) for name, file in lesson_files().items()}
+    return {name: read_lesson(file.read_text("utf-8")) for name, file in lesson_files().items()}
 
 
 def is_lesson(name: str | Path) -> bool:
@@ -126,8 +136,9 @@ def load_lesson(name: str | Path) -> Lesson:
         if re.fullmatch(r"[\w-]{0,64}", name) and not path.exists():
             raise unknown("file or lesson", name, bundled)
     with located(name):
-        lesson = _read(decode(read_bytes(path)), path.parent, path.stem)
+        lesson = read_lesson(decode(read_bytes(path)), path)
         _check_against_worlds(lesson.slides)
+        lesson.check_formulas()
     return lesson
 
 
@@ -137,26 +148,31 @@ def _key(name: str) -> str:
 
 def save_lesson(lesson: Lesson, slide: int, work: Scenario, path: Path) -> None:
     """Write the lesson as its author did, and under it the work on the slide with this index."""
-    text, folder, _ = lesson.source
+    folder = lesson.source.folder
     head: dict[str, object] = {"slide": slide + 1}
     if folder is not None:
         head["folder"] = folder.as_posix()
         with suppress(ValueError):  # it is on another drive
             head["folder"] = Path(os.path.relpath(folder, path.parent.resolve())).as_posix()
-    own = _SAVED_TABLE.sub("", "\n".join(text.split("\r\n"))).rstrip()
-    lines = own, "", "[saved]", *toml_pairs(head), write_scenario(work, path.parent, "saved.")
-    write_text(path, "\n".join(lines))
+    saved = "[saved]", *toml_pairs(head), write_scenario(work, path.parent, "saved.")
+    write_text(path, "\n".join([own_text(lesson), "", *saved]))
 
 
-def _read(text: str, beside: Path | None = None, untitled: str = "") -> Lesson:
+def own_text(lesson: Lesson) -> str:
+    """What its author wrote, without any work that was saved under it."""
+    return _SAVED_TABLE.sub("", lesson.source.text.replace("\r\n", "\n")).rstrip()
+
+
+def read_lesson(text: str, path: Path | None = None) -> Lesson:
+    """It builds no world, and so leaves some mistakes to be found when a slide is cued."""
     table = parse_toml(text)
     file = checked(_File, table)
     with located("[saved]"):
         given_keys = (file.saved or {}).keys() & _Saved.__struct_fields__
         saved = checked(_Saved, {key: table["saved"][key] for key in given_keys})
-    folder = (beside or Path()) / saved.folder
+    folder = (path.parent if path else Path()) / saved.folder
     _refuse_code(file.agents or ())
-    title = file.title or untitled
+    title = file.title or (path.stem if path else "")
     head = {key: table[key] for key in table.keys() - {"slides", "summary", "reached", "saved"}}
     opening = _opening(head | {"title": title, "world": file.world}, folder)
     agents = file.agents or opening().agents
@@ -164,15 +180,26 @@ def _read(text: str, beside: Path | None = None, untitled: str = "") -> Lesson:
     for number, given in enumerate(file.slides, 1):
         with located(f"slide {number}"):
             slide = checked(_Slide, given)
+            slide = _unmarked(slide) if file.format == 1 else slide
             _refuse_code(slide.agents or ())
-            afresh = slide.world is not None or slide.agents is not None or slide.seed is not None
+            afresh = any(getattr(slide, key) is not None for key in _OPENING)
             if afresh:
                 opening, agents = _varied(opening, slide, folder), slide.agents or agents
             specs = [parse_spec(agent) for agent in agents]
             slides.append(_slide(slide, specs, opening if afresh or not slides else None))
     resumes_at = None if file.saved is None else min(saved.slide, len(slides)) - 1
-    source = Source(text, beside and folder.resolve(), resumes_at)
+    source = Source(text, path and folder.resolve(), resumes_at, path and path.resolve())
     return Lesson(title, _one_line(file.summary), slides, source)
+
+
+def _unmarked(slide: _Slide) -> _Slide:
+    """Format 1 has no bold and no formulas."""
+    task = slide.task
+    if task and isinstance(task.get("text"), str):
+        task = task | {"text": literal(task["text"])}
+    options = slide.options and tuple(map(literal, slide.options))
+    caption, question = literal(slide.caption), literal(slide.question)
+    return structs.replace(slide, caption=caption, question=question, options=options, task=task)
 
 
 def _refuse_code(agents: Iterable[str]) -> None:
@@ -205,6 +232,7 @@ def _varied(earlier: Opening, slide: _Slide, folder: Path) -> Opening:
             kept = {key: getattr(scenario, key) for key in ("title", "seed", "agents", "max_steps")}
             scenario = _opening(kept | {"world": slide.world}, folder)()
         scenario = scenario.with_agents(slide.agents or scenario.agents)
+        scenario = replace(scenario, max_steps=slide.max_steps or scenario.max_steps)
         return scenario if slide.seed is None else replace(scenario, seed=slide.seed)
 
     return opening
@@ -228,23 +256,26 @@ def _slide(given: _Slide, agents: Sequence[Spec], opening: Opening | None) -> Sl
         with located("task"):
             asked = checked(_Task, given.task)
             solution = (*_changes(asked.solution), *(Change(move=move) for move in asked.moves))
-            task = Task(_one_line(asked.text), claims("goal", asked.goal), solution)
-    free = task is not None or any(spec.kind is Human for spec in agents)
+            sliders = _sliders(asked.sliders, solution, agents[focus])
+            task = Task(_one_line(asked.text), claims("goal", asked.goal), solution, sliders)
+    is_played = any(spec.kind is Human for spec in agents)
+    free = task is not None or is_played
     pauses = [key for key in _PAUSES if getattr(given, key)]
     if len(pauses) > 1:
         raise InputError(f"give only one of {' and '.join(pauses)}, to say where it pauses")
     if free and pauses:
         raise InputError(f"{pauses[0]}: a slide with a task or a human does not pause")
-    if bool(given.question) != (len(given.options) > 1):
-        raise InputError("a question and two to four options go together")
-    if (given.answer or 0) > len(given.options):
+    options = given.options or ()
+    if (given.options is None) if given.question else options:
+        raise InputError("a question and two to four options go together, or else options = []")
+    if (given.answer or 0) > len(options):
         raise InputError(f"answer: there is no option {given.answer}")
     if given.tool is not None and _key(given.tool) not in TOOLS:
         raise unknown("tool", given.tool, TOOLS)
     return Slide(
         caption=_one_line(given.caption),
         question=_one_line(given.question),
-        options=given.options,
+        options=tuple(map(_one_line, options)),
         answer=given.answer and given.answer - 1,
         task=task,
         expect=claims("expect", given.expect),
@@ -254,14 +285,46 @@ def _slide(given: _Slide, agents: Sequence[Spec], opening: Opening | None) -> Sl
         why=given.why,
         luck=given.luck,
         tool=given.tool and _key(given.tool),
+        about=given.about,
+        pointers=_pointers(given.point, len(agents)),
+        boards=len(agents),
         opening=opening,
+        skip=given.skip,
         changes=_changes(given.changes),
         free=free,
+        is_played=is_played,
         steps=given.steps,
         episode=given.episode,
         episodes=given.episodes,
         until=claims("until", given.until),
     )
+
+
+def _sliders(
+    named: Sequence[str] | None, solution: Sequence[Change], agent: Spec
+) -> tuple[str, ...]:
+    """Unless they are named, those that the solution moves."""
+    known = [*agent.kind.parameters(), *NUMBERS]
+    if named is None:
+        used = dict.fromkeys(name for change in solution for name in (*change.set, *change.parts()))
+        is_enough = all(name in known for name in used) and not any(c.at for c in solution)
+        return tuple(used) if is_enough else ()
+    for name in named:
+        if _key(name) not in known:
+            raise unknown("slider", name, known)
+    return tuple(map(_key, named))
+
+
+def _pointers(given: dict[str, Any] | Tables, boards: int) -> tuple[Pointer, ...]:
+    with located("point"):
+        tables = [given] if isinstance(given, dict) else given
+        pointers = tuple(checked(Pointer, table) for table in tables)
+        for pointer in pointers:
+            if [pointer.at, pointer.edge, pointer.number].count(None) != 2:
+                raise InputError("give exactly one of at, edge and number")
+            if pointer.agent is not None and not 1 <= pointer.agent <= boards:
+                raise InputError(f"there is no agent {pointer.agent}")
+        return pointers
 
 
 def _changes(tables: Tables) -> tuple[Change, ...]:
@@ -292,3 +355,6 @@ def _check_against_worlds(slides: Sequence[Slide]) -> None:
             check_changes(scenario, timed)
             for change in timed:
                 scenario = replace(scenario, world=scenario.world.edited(change))
+            if not additions(scenario.changes):  # or the place may be yet to come
+                with located("point"):
+                    scenario.world.numbers([at for each in slide.pointers for at in each.places])

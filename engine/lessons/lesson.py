@@ -4,21 +4,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from engine.errors import InputError, located
 from engine.lessons.claims import Claim, Scene
+from engine.lessons.markup import check_formulas
 from engine.lessons.measures import Stretch
 from engine.race.lab import Lab
 from engine.race.lane import Lane, Script
 from engine.simulation.change import Change
 from engine.simulation.scenario import Scenario
 from engine.simulation.timing import is_due
+from engine.worlds.edit import Place
 
 MAX_STEPS = 20_000_000  # of one slide
 MAX_STEPS_UNTIL = 20_000  # these are taken one at a time
+
+About = Literal["board", "chart"]
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,26 @@ class Cue:
         return Scene([*map(Stretch, self.last, self.first)])
 
 
+class Pointer(Struct, frozen=True, omit_defaults=True):
+    """What a slide points at: a place, an edge, or a number that stands beside the boards."""
+
+    at: Place | None = None
+    edge: tuple[Place, Place] | None = None
+    number: str | int | float | None = None
+    label: str = ""
+    agent: int | None = None  # on whose board, from 1; by default the one in focus
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.edge or (() if self.at is None else (self.at,))
+
+
 @dataclass(frozen=True)
 class Task:
     text: str
     goal: tuple[Claim, ...]
     solution: tuple[Change, ...] = ()  # one way to do it, for the check
+    sliders: tuple[str, ...] = ()  # parameters of the agent in focus, or of the world
 
     def done(self, lab: Lab, cue: Cue) -> bool:
         """Whether the goal holds now, for the slide's own agents."""
@@ -69,15 +88,26 @@ class Slide:
     why: bool = False
     luck: bool = False
     tool: str | None = None
+    about: About | None = None  # what gets the room
+    pointers: tuple[Pointer, ...] = ()
+    boards: int = 1
 
     opening: Callable[[], Scenario] | None = None  # None goes on from the slide before
     changes: tuple[Change, ...] = ()  # those with no time are made as the slide begins
+    skip: int = 0  # steps that are taken unseen, before it begins
     free: bool = False  # the class is in charge
+    is_played: bool = False  # by a person
     # Where it pauses. With none of these, the slide is a still.
     steps: int = 0
     episode: int = 0
     episodes: int = 0
     until: tuple[Claim, ...] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        """All that may be marked up."""
+        task, labels = self.task.text if self.task else "", (each.label for each in self.pointers)
+        return [self.caption, self.question, *self.options, task, *labels]
 
 
 class Source(NamedTuple):
@@ -86,6 +116,7 @@ class Source(NamedTuple):
     text: str
     folder: Path | None  # of the files that it names; None for a bundled lesson
     saved_at: int | None  # the index of the slide, if work was saved in it
+    path: Path | None = None
 
 
 class Lesson:
@@ -93,6 +124,12 @@ class Lesson:
         self.title, self.summary, self.slides, self.source = title, summary, tuple(slides), source
         self._cues: dict[int, Cue] = {}
         self._lock = RLock()
+
+    def check_formulas(self) -> None:
+        for number, slide in enumerate(self.slides, 1):
+            with located(f"slide {number}"):
+                for text in slide.texts:
+                    check_formulas(text)
 
     def cue(self, index: int) -> Cue:
         """What the slide plays. The first call simulates it, and the slides that lead to it."""
@@ -121,18 +158,20 @@ class Lesson:
 
 
 def _play(slide: Slide, scenario: Scenario, lanes: Sequence[Lane]) -> Cue:
-    begins, finished = lanes[0].run.clock, max(lane.run.finished for lane in lanes)
-    changes = []
+    reached, finished = lanes[0].run.clock, max(lane.run.finished for lane in lanes)
+    begins, changes = reached + slide.skip, []
     for change in slide.changes:
         if change.episode is None and change.step is None:
             change = structs.replace(change, step=begins + 1, live=True)
-        elif begins and is_due(change, begins - 1, finished):
+        elif reached and is_due(change, reached - 1, finished):
             raise InputError("a change is set for a time that an agent has already reached")
         changes.append(change)
     scenario = replace(scenario, changes=(*scenario.changes, *changes))
     first = tuple(lane.copy() for lane in lanes)
     for index, lane in enumerate(first):
         lane.follow(Script.of(scenario, index))
+    if slide.skip:
+        _bring(first, begins)
     if slide.free:
         return Cue(scenario, begins, None, first, first)
     last = tuple(lane.copy() for lane in first)

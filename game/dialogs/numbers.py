@@ -75,7 +75,7 @@ def ask_numbers(
     def tab(by: int) -> None:
         index = next((n for n, each in enumerate(entries) if each is ui.input.entry), 0)
         ui.input.entry = entries[(index + by) % len(entries)]
-        ui.input.entry.selected = True
+        ui.input.entry.select_all()
 
     def draw(ui: Ui) -> None:
         cover(ui, window)

@@ -1,7 +1,7 @@
 """A control for each parameter that an agent declares."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from pygame import Rect
@@ -15,15 +15,19 @@ from game.ui.canvas import SMALL
 from game.ui.widgets import Ui
 
 
-def draw_parameters(ui: Ui, window: WindowState, lane: LaneView, column: Rect) -> None:
+def draw_parameters(
+    ui: Ui, window: WindowState, lane: LaneView, column: Rect, only: Sequence[str] = ()
+) -> None:
     settings = lane.spec.settings
     for name, declared in lane.spec.kind.parameters().items():
+        if only and name not in only:
+            continue
         if declared.only_if and settings[declared.only_if[0]] not in declared.only_if[1].split("|"):
             continue
         _draw(ui, window, lane, ui.take(column, "top", 28), declared, None)
         if declared.by_state and window.selected is not None:
             _draw(ui, window, lane, ui.take(column, "top", 28), declared, window.selected)
-        elif declared.by_state and not window.screen.presenting:
+        elif declared.by_state and not (only or window.screen.presenting):
             hint = f"Click a state with Point to give it its own {name}."
             ui.paragraph(hint, column, SMALL, ui.theme.muted)
             ui.take(column, "top", 2)

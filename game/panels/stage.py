@@ -33,10 +33,13 @@ _HEAD, _GAP, _LARGEST_CELL = 26, 12, 110  # points
 _COLUMNS = {1: (1,), 2: (1, 2), 3: (1, 2, 3), 4: (1, 2, 4)}  # by the number of boards
 _NOUNS = {"maze": "Cell", "graph": "Node", "table": "State"}
 _ONE_LINE_FROM = 430  # points of a board's width
+_STEADY_LEGEND = 40  # points: two rows
 
 
 class Stage:
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, *, is_steady: bool = False) -> None:
+        """If it `is_steady`, the boards lie where they do whatever the legend holds."""
+        self._is_steady = is_steady
         self._space, self._ui, self._window = space, space.ui, space.window
         lanes = self._window.frame.lanes
         self._scales = heat_scales(lanes)
@@ -65,11 +68,21 @@ class Stage:
                 self._draw_head(lane, head)
                 spot = self._draw_board(lane, rect) or spot
         window.spot = spot
-        if self._legend_height(room):
-            self._legend.draw(room, places[-1][1].bottom + self._ui.px(6))
+        if height := self._legend_height(room):
+            self._draw_legend(room, places[-1][1].bottom + self._ui.px(6), height)
+
+    def _draw_legend(self, room: Rect, top: int, height: int) -> None:
+        """In smaller type, if it would not fit otherwise."""
+        ui, legend = self._ui, self._legend
+        for zoom in 1, 0.9, 0.8, 0.7, 0.6:
+            with ui.zoomed(zoom):
+                legend = legend if zoom == 1 else Legend(ui, self._window, self._scales)
+                if legend.height(room) <= max(height, room.bottom - top):
+                    legend.draw(room, top)
+                    return
 
     def _legend_height(self, room: Rect) -> int:
-        height = self._legend.height(room)
+        height = self._ui.px(_STEADY_LEGEND) if self._is_steady else self._legend.height(room)
         return height + self._ui.px(6) if height < room.height / 3 else 0
 
     def _arrange(self, room: Rect) -> list[tuple[Rect, Rect]]:

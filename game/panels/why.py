@@ -25,7 +25,7 @@ _TIPS = (
 )
 
 
-def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
+def draw_why(ui: Ui, window: WindowState, column: Rect, *, with_update: bool = True) -> None:
     lane, theme, worker = window.lane, ui.theme, window.worker
     step, explanation = lane.step, lane.explanation
     if lane.fault:
@@ -39,6 +39,7 @@ def draw_why(ui: Ui, window: WindowState, column: Rect) -> None:
         text = "It has not just moved. Take a step to see its reasons."
         ui.paragraph(text, column, SMALL, theme.muted)
         return
+    explanation = explanation if with_update else explanation._replace(update=())
     if step is None:
         draw_thought(ui, lane, column, explanation)
         return

@@ -22,7 +22,7 @@ class Workspace:
     ) -> None:
         self.ui, self.window = ui, window
         self.luck = Luck(window)
-        self.teacher = Teacher(window, self.luck)
+        self.teacher = Teacher(window, self.luck, ui.input)
         self.opening = Opening(ui, window, self.teacher)
         self.scenarios = self.opening.scenarios
         saving = Saving(ui, window, self.luck, self.teacher, lambda path: record(self, path))

@@ -1,6 +1,6 @@
 """The controls of what holds all over the world: chance, rewards and traps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -91,6 +91,13 @@ def draw_world(space: Workspace, column: Rect) -> None:
         accept = partial(_type, space, dial)
         ui.input.entry = Entry(f"world {dial.label} value", text, lambda t: t == text or accept(t))
     ui.steady("world", column, (values, restarts, "traps" in folded), draw)
+
+
+def draw_dials(space: Workspace, column: Rect, names: Sequence[str]) -> None:
+    """Only these."""
+    for dial in _MAIN + _MORE:
+        if dial.name in names and _applies(dial, space.window.lane.world):
+            _draw_dial(space, column, dial, _value(space, dial.name))
 
 
 def _applies(dial: Dial, world: World) -> bool:

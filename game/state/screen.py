@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pygame import Rect
+
 from game.ui.input import Action
 
 Page = Literal["boards", "side", "chart"]
@@ -19,6 +21,7 @@ class Screen:
         self.presenting = False
 
         self.boards: list[Any] = []  # as they were last drawn
+        self.numbers: list[tuple[str, Rect]] = []  # likewise, while a slide may point at one
         self.after_panels: list[Action] = []  # what is drawn over all else
         self.after_drawing: list[Action] = []
         self.redraw = False  # the last drawing asks for another

@@ -1,22 +1,31 @@
 """Leading the class through a lesson."""
 
+import time
 from dataclasses import replace
 from functools import partial
 
-from engine.doors.window import Cue, Lab, Lesson, Slide
+from engine import InputError
+from engine.doors.window import Cue, Lab, Lesson, Slide, load_lesson, own_text
 from game.state.editor import default_tool
 from game.state.luck import Luck
+from game.state.own_lessons import FileWatch
 from game.state.window_state import WindowState
 from game.state.worker import COMPILING, LabJob
+from game.ui.input import Input
+
+_PARKED_AFTER = 6  # seconds
 
 
 class Teacher:
-    def __init__(self, window: WindowState, luck: Luck) -> None:
-        self._window, self._luck = window, luck
+    def __init__(self, window: WindowState, luck: Luck, input: Input) -> None:
+        self._window, self._luck, self._input = window, luck, input
         self.lesson: Lesson | None = None
         self.index = 0
         self.guesses: dict[int, int] = {}  # by slide
         self.task_is_done = False
+        self.pane_heights: dict[object, float] = {}  # the most that each has needed, in points
+        self._typeset: Lesson | None = None
+        self._file: FileWatch | None = None
         self._cue: Cue | None = None
         self._script: object = None  # the scenario that the slide opened
         self._luck_is_due = False
@@ -34,25 +43,24 @@ class Teacher:
         return frame.scenario is not self._script or not cue.begins <= frame.clock <= cue.ends
 
     @property
+    def is_typeset(self) -> bool:
+        """Whether the lesson's formulas can be drawn with no wait."""
+        return self._typeset is self.lesson
+
+    @property
+    def is_at_pause(self) -> bool:
+        """Or past it. A slide that the class is in charge of is always there."""
+        return bool(self._cue and self._window.frame.clock >= (self._cue.ends or 0))
+
+    @property
     def is_asking(self) -> bool:
         """Whether the slide's question is put to the class, which it is from the pause on."""
-        slide, cue = self.slide, self._cue
-        return bool(
-            slide and slide.question and cue and self._window.frame.clock >= (cue.ends or 0)
-        )
-
-    @property
-    def needs_side(self) -> bool:
-        """For the reasons of a move, or for a task that is done with a slider."""
-        slide = self.slide
-        return bool(slide and (slide.why or (slide.task and not (slide.tool or self._is_played))))
-
-    @property
-    def _is_played(self) -> bool:
-        return bool(self._cue and "human" in self._cue.scenario.agents)
+        return bool(self.slide and self.slide.question and self.is_at_pause)
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
         self.lesson, self.guesses = lesson, {}
+        self.pane_heights = {}
+        self._file = FileWatch(lesson.source.path) if lesson.source.path else None
         self.go(index, is_turning=False)
 
     def end(self) -> None:
@@ -64,6 +72,26 @@ class Teacher:
             self.lesson = self._cue = self._window.worker.watch = self._window.worker.stop_at = None
             self._window.worker.want(overlays={})
             self._window.screen.folded, self._window.screen.hidden_pages = set(), set()
+
+    def watch(self) -> None:
+        """Call it often. It notices a pointer that was left lying, and a change of the file."""
+        window, input = self._window, self._input
+        is_left = time.monotonic() - input.rested_at > _PARKED_AFTER
+        if is_left and (self.lesson or window.screen.presenting) and not window.dialog:
+            input.park()
+            window.screen.redraw = True
+        if (lesson := self.lesson) and self._file and self._file.has_changed():
+            read = partial(load_lesson, self._file.path)
+            window.worker.ask(LabJob(read, partial(self._reread, lesson), self._cannot_reread))
+
+    def _reread(self, old: Lesson, new: Lesson) -> None:
+        if self.lesson is old and own_text(new) != own_text(old):  # not just work that was saved
+            self.lesson = new
+            self.go(min(self.index, len(new.slides) - 1), is_turning=False)
+            self._window.messages.say("The lesson's file has changed, and was read again.")
+
+    def _cannot_reread(self, error: InputError) -> None:
+        self._window.messages.complain(f"{error}. The lesson stays as it was.")
 
     def turn(self, slides: int) -> None:
         cue, slide = self._cue, self.slide
@@ -83,8 +111,11 @@ class Teacher:
             return
         window, worker, slide = self._window, self._window.worker, lesson.slides[index]
         self.index, self.task_is_done, self._cue = index, False, None
+        self._input.park()
 
         def open_slide() -> tuple[Cue, object, bool]:
+            lesson.check_formulas()
+            self._typeset = lesson
             cue = lesson.cue(index)
             scenario = replace(cue.scenario, episodes=None, title=lesson.title)
             is_new_world = not worker.has_lab or worker.lab.scenario.world is not scenario.world
@@ -105,7 +136,7 @@ class Teacher:
                     window.leave_world()
                 self.set_the_scene()
                 window.screen.folded = {"agents", "show"} if slide.why and not slide.task else set()
-                window.screen.hidden_pages = set() if self.needs_side else {"side"}
+                window.screen.hidden_pages = {"side"}
                 self._luck_is_due = slide.luck
 
         worker.ask(LabJob(open_slide, opened, doing=COMPILING, supersedes="slide"))

@@ -2,6 +2,8 @@
 
 import functools
 import itertools
+import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, cast
@@ -18,6 +20,7 @@ from game.ui.theme import Colour, Theme
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]
 _LARGE_AREA = 1000  # pixels
+_NUMBER = re.compile(r"(?<![\w.,])[−+-]?\d(?:[\d,]*\d)?(?:\.\d+)?%?")
 
 
 class Style(NamedTuple):
@@ -34,6 +37,7 @@ class Canvas:
 
     def __init__(self, surface: pygame.Surface, theme: Theme, scale: float) -> None:
         self.surface, self.theme, self.scale = surface, theme, scale
+        self._numbers: list[tuple[str, Rect]] | None = None
 
     def px(self, points: float) -> int:
         return round(points * self.scale) or 1
@@ -59,6 +63,24 @@ class Canvas:
             yield
         finally:
             self.surface.set_clip(outer)
+
+    @contextmanager
+    def zoomed(self, by: float) -> Iterator[None]:
+        outer = self.scale
+        self.scale = outer if by == 1 else math.floor(outer * by * 20) / 20
+        try:
+            yield
+        finally:
+            self.scale = outer
+
+    @contextmanager
+    def noting_numbers(self, found: list[tuple[str, Rect]] | None) -> Iterator[None]:
+        """Meanwhile, add each number that `text` writes to `found`, with its place."""
+        outer, self._numbers = self._numbers, found
+        try:
+            yield
+        finally:
+            self._numbers = outer
 
     def fill(self, rect: Rect | tuple[int, int, int, int], colour: Colour) -> None:
         # Surface.fill misplaces a rect that starts off the surface, and is slow on a large one.
@@ -114,10 +136,19 @@ class Canvas:
     ) -> int:
         """One line, centred in the height of `rect` and cut to its width. Return its width."""
         face = self.face(style)
-        image = rendered(fitted(text, face, rect.width), face, colour or self.theme.ink)
+        text = fitted(text, face, rect.width)
+        image = rendered(text, face, colour or self.theme.ink)
         width = image.width - 3
         spare = 0 if align == "left" else (rect.width - width) // (2 if align == "centre" else 1)
         self.surface.blit(image, (rect.x + spare - 1, rect.y + (rect.height - image.height) // 2))
+        if self._numbers is not None:
+            for match in _NUMBER.finditer(text):
+                left = rect.x + spare + width_of(text[: match.start()], face)
+                place = Rect(
+                    left, rect.centery - face.line // 2, width_of(match[0], face), face.line
+                )
+                if self.surface.get_clip().contains(place):
+                    self._numbers.append((match[0], place))
         return width
 
     def first_fitting(self, texts: Sequence[str], rect: Rect, style: Style = BODY) -> str:

@@ -1,5 +1,6 @@
 """Routing events to the zones that the last drawing left behind."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,12 +9,15 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
+from game.ui.entry import Entry as Entry
+
 Pixel = tuple[int, int]
 Action = Callable[[], object]
 Turn = Callable[[int], object]  # takes notches of the wheel
 
 TABS = {"Tab": 1, "Shift+Tab": -1}
-_LONGEST_ENTRY = 1000
+_COMMANDS_WHILE_WRITING = "Ctrl+S", "F4", "F5", "PgUp", "PgDn"
+_SETTLING = 0.7  # seconds in which a change of the screen may itself move the pointer
 _ONE_TURN = 1.0  # seconds; after a longer rest of the wheel, a new gesture begins
 
 
@@ -43,21 +47,6 @@ class Zone:
 
 
 @dataclass
-class Entry:
-    """Text that is being typed. At first all of it is selected."""
-
-    name: str
-    text: str
-    accept: Callable[[str], object]
-    keep_on_leaving: bool = True  # a click elsewhere accepts it
-    selected: bool = True
-
-    def type(self, text: str) -> None:
-        self.text = (("" if self.selected else self.text) + text)[:_LONGEST_ENTRY]
-        self.selected = False
-
-
-@dataclass
 class Input:
     zones: list[Zone] = field(default_factory=list)
     keys: dict[str, Action] = field(default_factory=dict)  # of an open dialog
@@ -69,20 +58,32 @@ class Input:
     shift: bool = False
     turning: Turn | None = None
     _turned_at: float = 0.0
+    _parked_at: float = -math.inf
     _button: int = 0
+
+    @property
+    def is_parked(self) -> bool:
+        return self.rested_at == math.inf and self._parked_at > -math.inf
+
+    def park(self) -> None:
+        """Nothing answers the pointer's mere presence until it is moved again."""
+        self.rested_at, self._parked_at = math.inf, time.monotonic()
 
     def zone_at_pointer(self) -> Zone | None:
         return next((z for z in reversed(self.zones) if z.rect.collidepoint(self.pointer)), None)
 
     def move(self, at: Pixel) -> None:
-        self.pointer, self.rested_at = at, time.monotonic()
+        self.pointer = at
+        if (now := time.monotonic()) - self._parked_at > _SETTLING:
+            self.rested_at, self._parked_at = now, -math.inf
         self.turning = None
         if self.drag:
             self.drag.move(at)
 
     def press(self, at: Pixel, button: int) -> None:
         self.release(self.pointer, self._button)
-        self.pointer, self.rested_at = at, float("inf")
+        self.pointer, self.rested_at = at, math.inf
+        self._parked_at = -math.inf
         self.turning = None
         zone = self.zone_at_pointer()
         if self.entry and self.entry.keep_on_leaving and (not zone or zone.name != self.entry.name):
@@ -142,10 +143,9 @@ class Input:
             return False
         elif key == "Esc":
             self.entry = None
-        elif key in ("Backspace", "Del"):
-            entry.text, entry.selected = "" if entry.selected else entry.text[:-1], False
-        elif key == "Ctrl+V":
-            entry.type(pygame.scrap.get_text().strip())
-        elif key in ("Ctrl+A", "→", "End"):
-            entry.selected = key == "Ctrl+A"
+        elif entry.is_live and key in _COMMANDS_WHILE_WRITING:
+            self.entry = None
+            return False
+        else:
+            entry.press(key)
         return key not in self.keys or key == "Enter"

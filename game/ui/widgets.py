@@ -10,7 +10,7 @@ import pygame
 from pygame import Rect
 
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Align, Canvas, Style, cut
-from game.ui.fonts import Face
+from game.ui.fonts import Face, fitting, line_starts
 from game.ui.icons import icon
 from game.ui.input import Action, Drag, Entry, Input, Pixel, Press, Zone
 from game.ui.theme import Colour, Theme, mix
@@ -38,7 +38,7 @@ class Ui(Canvas):
         self._steady: dict[str, _Steady] = {}
 
     def begin(self) -> None:
-        self.hovered = self.input.zone_at_pointer()
+        self.hovered = None if self.input.is_parked else self.input.zone_at_pointer()
         self.input.zones, self.input.keys = [], {}
 
     def zone(self, name: str, rect: Rect, **answers: Any) -> bool:
@@ -114,14 +114,7 @@ class Ui(Canvas):
 
     def flow(self, room: Rect, widths: Sequence[int], height: float, gap: float = 6) -> list[Rect]:
         """Places in rows that wrap, taken off the top of `room`."""
-        places, row = [], Rect(0, 0, 0, 0)
-        for width in widths:
-            if width > row.width:
-                row = self.take(room, "top", height)
-                cut(room, "top", round(gap * self.scale))
-            places.append(cut(row, "left", min(width, room.width)))
-            self.take(row, "left", gap)
-        return places
+        return flow(room, widths, self.px(height), round(gap * self.scale))
 
     def dropdown(self, name: str, rect: Rect, label: str, click: Action, tip: str = "") -> None:
         hovered = self.zone(name, rect, click=click, tip=tip)
@@ -176,8 +169,8 @@ class Ui(Canvas):
         """A form that keeps what is typed from one field to the next gives each its `own`."""
 
         def edit() -> None:
-            if self.input.entry and self.input.entry.name == name:
-                self.input.entry.selected = False
+            if (entry := self.input.entry) and entry.name == name:
+                entry.go_to(len(entry.text))
             else:
                 self.input.entry = own or Entry(name, text, lambda t: t == text or accept(t))
 
@@ -188,16 +181,75 @@ class Ui(Canvas):
             self.text(text, room, align=align)
             return
         self.box(rect, theme.panel, border=theme.accent)
-        typed = Rect(room.x, room.y, self.width(entry.text), room.height)
-        if align == "centre":
-            typed.centerx = room.centerx
-        typed.right = min(typed.right, room.right - self.px(1))
+        line = self._typed_line(entry, room)
+        if align == "centre" and line.width < room.width:
+            line.centerx = room.centerx
         with self.clipped(room):
-            line = self.inset(typed, 0, 5)
-            if entry.selected:
-                self.fill(line, mix(theme.panel, theme.accent, 0.3))
-            self.fill((line.right, line.y, self.px(1), line.height), theme.ink)
-            self.text(entry.text, typed)
+            self._draw_typed(entry, 0, len(entry.text), line)
+
+    def text_box(
+        self, name: str, rect: Rect, text: str, change: Callable[[str], object], hint: str
+    ) -> None:
+        """For sentences, which wrap if it is tall enough. `change` hears of every letter."""
+        theme, face, room = self.theme, self.face(BODY), self.inset(rect, 8, 4)
+        typing = self.input.entry if self.input.entry and self.input.entry.name == name else None
+        entry = typing or Entry(name, text, change, is_live=True)
+        fits = max(room.height // face.line, 1)
+        entry.rows = line_starts(entry.text, face, room.width) if fits > 1 else [0]
+        ends = [*entry.rows[1:], len(entry.text)]
+        first = self._typed_line(entry, room) if typing and fits == 1 else room.copy()
+        if fits > 1:
+            first.y -= face.line * max(entry.row + 1 - fits, 0) * bool(typing)
+            first.height = face.line
+
+        def point(at: Pixel, selecting: bool = True) -> None:
+            row = min(max((at[1] - first.y) // first.height, 0), len(ends) - 1)
+            line = entry.text[entry.rows[row] : ends[row] - (row + 1 < len(ends))]
+            across = at[0] - first.x + face.pixels / 4
+            entry.go_to(entry.rows[row] + fitting(line, face, across), selecting)
+
+        def press(press: Press) -> Drag:
+            self.input.entry = entry
+            point(press.at, selecting=press.shift and bool(typing))
+            return Drag(point)
+
+        def reach() -> None:
+            self.input.entry = entry
+            entry.go_to(len(entry.text))
+
+        hovered = self.zone(name, rect, click=reach, press=press, is_field=True)
+        border = theme.accent if typing else theme.muted if hovered else theme.disabled
+        self.box(rect, theme.panel, border=border)
+        with self.clipped(self.inset(room, -1, 0 if fits > 1 else -3)):
+            if not entry.text:
+                self.text(
+                    hint, first.move_to(width=room.width), colour=mix(theme.muted, theme.panel, 0.2)
+                )
+            for row, (start, end) in enumerate(zip(entry.rows, ends, strict=True)):
+                line = first.move(0, row * face.line)
+                if typing:
+                    self._draw_typed(entry, start, end, line, has_caret=row == entry.row)
+                else:
+                    is_last = row == fits - 1  # it ends in an ellipsis if there is more
+                    self.text(entry.text[start : None if is_last else end].rstrip(), line)
+
+    def _typed_line(self, entry: Entry, room: Rect) -> Rect:
+        """The place of a text on one line, moved left as far as shows its caret."""
+        hidden = max(self.width(entry.text[: entry.caret]) + self.px(1) - room.width, 0)
+        return Rect(room.x - hidden, room.y, self.width(entry.text), room.height)
+
+    def _draw_typed(
+        self, entry: Entry, start: int, end: int, line: Rect, has_caret: bool = True
+    ) -> None:
+        def x(index: int) -> int:
+            return line.x + self.width(entry.text[start : min(max(index, start), end)])
+
+        tall, chosen = self.face(BODY).line, entry.selection
+        top, tint = line.centery - tall // 2, mix(self.theme.panel, self.theme.accent, 0.3)
+        self.fill((x(chosen.start), top, x(chosen.stop) - x(chosen.start), tall), tint)
+        if has_caret:
+            self.fill((x(entry.caret), top, self.px(1), tall), self.theme.ink)
+        self.text(entry.text[start:end], line.move_to(width=x(end) - line.x))
 
     def heading(self, room: Rect, text: str) -> None:
         self.text(text.upper(), self.take(room, "top", 28), LABEL, self.theme.muted)
@@ -268,6 +320,18 @@ class Ui(Canvas):
         box.clamp_ip(self.surface.get_rect())
         self.box(box, self.theme.panel, 7, self.theme.disabled)
         return self.inset(box, 10, 7)
+
+
+def flow(room: Rect, widths: Sequence[int], height: int, gap: int) -> list[Rect]:
+    """As `Ui.flow`, in pixels."""
+    places, row = [], Rect(0, 0, 0, 0)
+    for width in widths:
+        if width > row.width:
+            row = cut(room, "top", height)
+            cut(room, "top", gap)
+        places.append(cut(row, "left", min(width, room.width)))
+        cut(row, "left", gap)
+    return places
 
 
 @functools.lru_cache(maxsize=64)

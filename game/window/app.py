@@ -97,6 +97,7 @@ class App:
         while worker.replies:
             worker.replies.popleft()()
             self._is_ready = window.take_frame()
+        self.space.teacher.watch()
         if is_due := self._stale or self._is_moving():
             self._draw()
         return is_due
@@ -136,6 +137,7 @@ class App:
         if window.screen.presenting != self._is_full:
             self._is_full = window.screen.presenting
             display.set_fullscreen(True) if window.screen.presenting else display.set_windowed()
+            ui.input.park()
         if not window.screen.presenting:
             preferences.size = display.size
         if preferences != self._kept_preferences:
@@ -195,7 +197,7 @@ class App:
 
     def _repeats(self, key: str) -> bool:
         """Whether holding the key goes further. Holding a switch would only make it flicker."""
-        if self.ui.input.entry and key in ("Backspace", "Del"):
+        if self.ui.input.entry and key.endswith(("Backspace", "Del", "←", "→")):
             return True
         return key in (_REPEATING_IN_A_DIALOG if self.window.dialog else _REPEATING)
 

@@ -1,13 +1,18 @@
 """Laying out the window, and drawing it."""
 
+from typing import NamedTuple
+
 from pygame import Rect
 
+from engine.doors.window import Lesson, Slide
 from game.boards.tools import tools_for
 from game.panels import scoreboard
-from game.panels.caption import draw_caption
+from game.panels.caption import Caption, draw_caption, place_caption
 from game.panels.chart import Chart
 from game.panels.message import draw_message
+from game.panels.pointers import draw_pointers
 from game.panels.side import draw_side
+from game.panels.slide_pane import draw_controls, draw_reasons, draw_sliders
 from game.panels.stage import Stage, draw_hover
 from game.panels.toolbox import draw_toolbox
 from game.panels.top_bar import draw_top_bar
@@ -20,12 +25,31 @@ _SIDE_FROM, _CHART_FROM = 800, 500
 _SIDE, _NARROW_SIDE, _RESULTS = 312, 276, 256
 _WIDE_FROM = 1250
 _BOTH_FROM = 320  # a caption and the controls of time
+_PANE_FROM = 110  # under a caption
+_CAPTION_BESIDE, _CAPTION_BESIDE_FROM = 470, 900
+
+
+class _Pane(NamedTuple):
+    """The least share of the room that it takes, beside the boards or else under them."""
+
+    beside: float
+    under: float
+
+
+class _Places(NamedTuple):
+    caption: Caption
+    boards: Rect
+    pane: Rect | None
+
+
+_NO_PANE, _SMALL_PANE = _Pane(0, 0), _Pane(0.3, 0.3)
+_REASONS_PANE, _LARGE_PANE = _Pane(0.34, 0.5), _Pane(0.5, 0.55)
 
 
 def draw(space: Workspace) -> None:
     ui, window = space.ui, space.window
     ui.begin()
-    window.screen.redraw = False
+    window.screen.redraw, window.screen.numbers = False, []
     if window.editor.tool not in [tool.name for tool in tools_for(window.lane.world)]:
         window.editor.tool = "pointer"
     room = ui.surface.get_rect()
@@ -41,8 +65,7 @@ def draw(space: Workspace) -> None:
 
     if not window.screen.presenting:
         draw_top_bar(space, ui.take(room, "top", 46))
-    wants_side = has_controls or (window.screen.presenting and space.teacher.needs_side)
-    if "side" not in absent and wants_side:
+    if "side" not in absent and has_controls:
         draw_side(space, ui.take(room, "right", _SIDE if is_wide else _NARROW_SIDE))
     if has_controls and not (space.teacher.lesson and room.height < ui.px(_BOTH_FROM)):
         draw_transport(space, ui.take(room, "bottom", 44))
@@ -55,7 +78,11 @@ def draw(space: Workspace) -> None:
         if has_controls:
             draw_toolbox(space, room)
         ui.fill(room, ui.theme.backdrop)
-        _draw_middle(space, ui.inset(room, 10, 8), "chart" not in absent and not window.question)
+        middle, with_chart = ui.inset(room, 10, 8), "chart" not in absent and not window.question
+        if space.teacher.lesson and space.teacher.slide:
+            _draw_slide(space, middle, space.teacher.lesson, space.teacher.slide, with_chart)
+        else:
+            _draw_middle(space, middle, with_chart)
     if page != "boards":
         window.screen.boards, window.spot = [], None
         draw_message(space, ui.inset(room, 6), hints=False)
@@ -73,29 +100,96 @@ def draw(space: Workspace) -> None:
 
 
 def _draw_middle(space: Workspace, room: Rect, with_chart: bool) -> None:
-    teacher = space.teacher
-    if teacher.lesson and teacher.slide:
-        draw_caption(space, room, teacher.lesson, teacher.slide)
     screen = space.window.screen
-    if teacher.lesson or screen.presenting or "chart" in screen.crowded_out:
+    if screen.presenting or "chart" in screen.crowded_out:
         over = room.copy()  # passing messages must not push the boards about
     else:
         draw_message(space, room, hints=True)
         over = None
     stage = Stage(space)
     if with_chart:
-        room, results = _share(space, stage, room)
+        room, results = _share(space, stage, room, _SMALL_PANE)
         _draw_results(space, results)
     stage.draw(room)
     if over:
         draw_message(space, over, hints=False)
 
 
-def _share(space: Workspace, stage: Stage, room: Rect) -> tuple[Rect, Rect]:
-    """Room for the boards, and for the results under or beside them: whichever suits the boards."""
+def _draw_slide(space: Workspace, room: Rect, lesson: Lesson, slide: Slide, charts: bool) -> None:
+    """The slides that have as many boards all share out the room alike."""
+    ui, teacher, screen = space.ui, space.teacher, space.window.screen
+    stage = Stage(space, is_steady=True)
+    pane = max(_pane_for(each, charts) for each in lesson.slides if each.boards == slide.boards)
+    places = _caption_over(space, stage, room.copy(), lesson, pane)
+    if room.width >= ui.px(_CAPTION_BESIDE_FROM):
+        other = _caption_beside(space, stage, room.copy(), lesson, pane)
+        if stage.board_width(other.boards) > 1.15 * stage.board_width(places.boards):
+            places = other
+    caption, boards, rect = places
+    draw_caption(space, caption, lesson, slide)
+    if rect:
+        with ui.noting_numbers(screen.numbers if slide.pointers else None):
+            _draw_pane(space, rect, slide, charts)
+    stage.draw(boards)
+    if teacher.is_at_pause:
+        draw_pointers(space, slide.pointers, slide.focus, boards.union(rect or boards))
+    draw_message(space, room, hints=False)
+
+
+def _caption_over(
+    space: Workspace, stage: Stage, room: Rect, lesson: Lesson, pane: _Pane
+) -> _Places:
+    caption = place_caption(space, room, lesson, 0.3)
+    if pane == _NO_PANE or room.height < space.ui.px(_PANE_FROM):
+        return _Places(caption, room, None)
+    return _Places(caption, *_share(space, stage, room, pane))
+
+
+def _caption_beside(
+    space: Workspace, stage: Stage, room: Rect, lesson: Lesson, pane: _Pane
+) -> _Places:
+    """With the pane under it."""
     ui = space.ui
-    under = min(max(room.height * 3 // 10, ui.px(150)), ui.px(260))
-    beside = max(ui.px(_RESULTS), room.width * 3 // 10)
+    least = max(ui.px(_CAPTION_BESIDE), int(room.width * pane.beside))
+    boards = room.move_to(width=room.width - least - ui.px(12))
+    boards.width = max(
+        min(stage.extent(boards).width + ui.px(16), boards.width), room.width * 2 // 5
+    )
+    cut(room, "left", boards.width + ui.px(12))
+    caption = place_caption(space, room, lesson, 1 if pane == _NO_PANE else 0.5)
+    has_pane = pane != _NO_PANE and room.height >= ui.px(_PANE_FROM)
+    return _Places(caption, boards, room if has_pane else None)
+
+
+def _pane_for(slide: Slide, charts: bool) -> _Pane:
+    if slide.about == "chart" and charts:
+        return _LARGE_PANE
+    if slide.why:
+        return _REASONS_PANE
+    has_sliders = slide.task and not slide.tool and (slide.task.sliders or not slide.is_played)
+    return _SMALL_PANE if has_sliders or (charts and slide.about != "board") else _NO_PANE
+
+
+def _draw_pane(space: Workspace, rect: Rect, slide: Slide, charts: bool) -> None:
+    if slide.task and slide.task.sliders:
+        draw_sliders(space, rect, slide.task.sliders)
+    elif slide.task and not (slide.tool or slide.is_played):
+        draw_controls(space, rect)
+        return
+    if min(rect.size) < space.ui.px(_PANE_FROM - 20):
+        return
+    if slide.why:
+        draw_reasons(space, rect)
+    elif charts and slide.about != "board":
+        _draw_results(space, rect)
+
+
+def _share(space: Workspace, stage: Stage, room: Rect, pane: _Pane) -> tuple[Rect, Rect]:
+    """Room for the boards, and for a pane under or beside them: whichever suits the boards."""
+    ui = space.ui
+    under = max(int(room.height * pane.under), ui.px(150))
+    under = min(under, ui.px(260)) if pane == _SMALL_PANE else under
+    beside = max(ui.px(_RESULTS), int(room.width * pane.beside))
 
     def split(side: str, pixels: int) -> tuple[Rect, Rect]:
         boards = room.copy()
