@@ -14,10 +14,10 @@ from game.ui.widgets import Ui
 
 def ask_new_world(window: WindowState, open_world: Callable[[str, Failed], object]) -> None:
     family, trouble = "maze", ""
-    typed = {"Width": "16", "Height": "16", "Nodes": "40", "Number": "1"}
+    typed = {"Width": "16", "Height": "16", "Number": "1"}
 
-    def sides() -> list[str]:
-        return ["Width", "Height"] if len(FAMILIES[family].size) == 2 else ["Nodes"]
+    def sides() -> tuple[str, ...]:
+        return FAMILIES[family].sides
 
     def choose(index: int) -> None:
         nonlocal family

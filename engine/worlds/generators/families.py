@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.errors import InputError
+from engine.worlds.generators.bandits import bandit
+from engine.worlds.generators.deep_sea import deep_sea
 from engine.worlds.generators.labyrinths import braided_maze, empty_maze, perfect_maze, rooms_maze
 from engine.worlds.generators.papers import paper_maze
 from engine.worlds.generators.roads import road_graph
@@ -16,8 +18,9 @@ MAX_RANGE = 1_000_000
 class Family(NamedTuple):
     title: str
     summary: str
-    size: tuple[int, ...]  # the usual one: a width and a height, or a count of nodes
+    size: tuple[int, ...]  # the usual one: a number for each of the `sides`
     make: Callable[..., World]  # from the number and the size
+    sides: tuple[str, ...] = ("Width", "Height")
 
 
 FAMILIES = {
@@ -31,8 +34,14 @@ FAMILIES = {
         "Braided maze", "Walls between cells, with loops and no dead end", (16, 16), braided_maze
     ),
     "rooms": Family("Rooms", "Rooms joined by narrow doors", (32, 32), rooms_maze),
-    "roads": Family("Roads", "A random road network, whose costs are lengths", (40,), road_graph),
+    "roads": Family(
+        "Roads", "A random road network, whose costs are lengths", (40,), road_graph, ("Nodes",)
+    ),
     "empty": Family("Empty maze", "An open field to draw on", (16, 16), empty_maze),
+    "bandit": Family(
+        "Bandit", "Arms of unknown worth, and one pull an episode", (10,), bandit, ("Arms",)
+    ),
+    "sea": Family("Deep sea", "One way down finds the treasure", (10,), deep_sea, ("Depth",)),
 }
 _NAME = re.compile(r"(\w+)(?::(\d{1,18})(?:-(\d{1,18}))?)?(?:@(\d{1,9}(?:[x×]\d{1,9})?))?")
 
@@ -69,6 +78,7 @@ def members(name: str) -> list[Member]:
         raise InputError(f"{name}: numbers run upwards from 1, at most {MAX_RANGE:,} at a time")
     size = tuple(map(int, re.split("[x×]", match[4]))) if match[4] else usual
     if len(size) > len(usual):
-        raise InputError(f"{name}: the size is one number, a count of nodes")
+        side = FAMILIES[match[1]].sides[0].lower()
+        raise InputError(f"{name}: the size is one number, its {side}")
     size *= len(usual) // len(size)
     return [Member(match[1], number, size) for number in range(low, high + 1)]

@@ -27,7 +27,7 @@ def test_a_numbered_world_keeps_its_own_stream(family, tmp_path):
     assert load_world(family).stream == 0
     world = load_world(f"{family}:7")
     save(Scenario(world), tmp_path / "saved.toml")
-    edited = world.edited(Edit(wall=[world.place(2)]))
+    edited = world.edited(Edit(wall=[world.place(2)]) if "wall" in world.edits else Edit(noise=1))
     kept = world, edited, edited.tidied(), pickle.loads(pickle.dumps(world))
     assert [each.stream for each in kept] == [6] * 4
     assert steps(load_world(tmp_path / "saved.toml")) == steps(world)

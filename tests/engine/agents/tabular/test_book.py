@@ -1,8 +1,9 @@
 """Sutton and Barto's findings, on the bundled scenarios. docs/agents.md has the full figures."""
 
 import numpy as np
+import pytest
 
-from engine import load
+from engine import Run, load, load_world
 
 SEEDS = range(20)
 
@@ -32,3 +33,24 @@ def test_only_dyna_q_plus_takes_the_shortcut():
     plain, plus = (after_the_change("shortcut-maze", lane, 3000, 6000) for lane in (0, 1))
     assert not any(episodes["cost"].min() < 16 for episodes in plain)
     assert all(episodes["cost"].min() == 10 for episodes in plus)
+
+
+def test_q_learning_falls_for_the_maximisation_bias_and_double_q_learning_does_not():
+    scenario = load("maximisation-bias")
+    single, double = (
+        np.mean([scenario.run(lane, seed).play(300)["steps"] == 2 for seed in range(300)], axis=0)
+        for lane in (0, 1)
+    )
+    assert single[21] == pytest.approx(0.94, abs=0.04)
+    assert single[-20:].mean() == pytest.approx(0.12, abs=0.03)
+    assert double.max() < 0.57 and double[-20:].mean() == pytest.approx(0.07, abs=0.015)
+
+
+@pytest.mark.long
+def test_on_the_ten_armed_testbed_more_exploring_finds_the_best_arm_more_often():
+    bandits = [load_world(f"bandit:{number}") for number in range(1, 601)]
+    shares = [
+        np.mean([Run(bandit, agent).play(1000)["regret"][900:] == 0 for bandit in bandits])
+        for agent in load("ten-armed-testbed").agents
+    ]
+    assert shares == pytest.approx([0.79, 0.59, 0.35], abs=0.04)
