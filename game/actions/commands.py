@@ -105,6 +105,7 @@ class Commands:
             "Worlds and files": {
                 "maze": Command("The maze", ("F1",), do(opening.switch, True)),
                 "graph": Command("The graph", ("F2",), do(opening.switch, False)),
+                "campaign": Command("Play the levels", ("F6",), do(setattr, window.screen, "in_play", True)),
                 "roll": Command("Roll a new world", ("D",), opening.roll, "dice"),
                 "next world": Command("Next number", (">",), do(self._count_worlds, 1), "step", lambda: opening.member),
                 "previous world": Command("Previous number", ("<",), do(self._count_worlds, -1), "back", lambda: opening.member and opening.member.number > 1),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import InputError, OpenQuestionError, Scenario, UntrustedError, load
+from engine.doors.play import is_attempt, is_level
 from engine.doors.window import (
     MAX_LANES,
     PAPER_MAZES,
@@ -111,7 +112,10 @@ class Opening:
             if lesson.source.saved_at is not None:
                 self.open(world, in_lesson=True)
 
-        if agent_file(str(world)) and refuse:  # there is no race to join yet
+        window.screen.in_play = is_level(world) or is_attempt(world)
+        if window.screen.in_play:
+            window.screen.level_asked = world, refuse
+        elif agent_file(str(world)) and refuse:  # there is no race to join yet
             self.open("maze", [*agents, str(world)], refuse, **choices)
         elif agent_file(str(world)):
             self.add_agent(str(world))

@@ -15,6 +15,7 @@ import typer
 from typer.core import TyperGroup
 
 from game import __version__
+from game.cli.check import check
 from game.cli.export import export
 from game.cli.league import league
 from game.cli.list_all import list_all
@@ -32,6 +33,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "league": league,
     "record": record,
     "export": export,
+    "check": check,
     "list": list_all,
 }
 

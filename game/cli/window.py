@@ -13,7 +13,7 @@ from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Tar
 def window(
     world: Annotated[
         str | None,
-        typer.Argument(metavar="[WORLD]", help="A world, a scenario, a lesson or a file."),
+        typer.Argument(metavar="[WORLD]", help="A world, scenario, lesson, level or file."),
     ] = None,
     agents: Agents = None,
     start: Start = None,
@@ -70,9 +70,13 @@ def window(
 def _check(world: str, agents: list[str], choices: dict[str, Any]) -> None:
     """Where there is no window to try it in, a mistake in the command still comes first."""
     from engine import OpenQuestionError, UntrustedError, load
+    from engine.doors.play import is_attempt, is_level, load_level
     from engine.doors.window import is_lesson, load_lesson, parse_spec
 
     with refusing_bad_input(), suppress(OpenQuestionError, UntrustedError):
         for agent in agents:
             parse_spec(agent)
-        load_lesson(world) if is_lesson(world) else load(world, **choices)
+        if is_level(world):
+            load_level(world)
+        elif not is_attempt(world):
+            load_lesson(world) if is_lesson(world) else load(world, **choices)

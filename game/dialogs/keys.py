@@ -7,6 +7,7 @@ from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.widgets import Ui
 
+Rows = Sequence[tuple[str, str]]
 _COLUMN, _ROW = 280, 21  # points
 _POINTER = [
     ("Zoom", "Wheel"),
@@ -21,7 +22,7 @@ _POINTER = [
 ]
 
 
-def show_keys(window: WindowState, groups: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+def show_keys(window: WindowState, groups: Mapping[str, Rows], pointer: Rows = _POINTER) -> None:
     """`groups` hold labels and their keys."""
 
     def draw(ui: Ui) -> None:
@@ -32,7 +33,7 @@ def show_keys(window: WindowState, groups: Mapping[str, Sequence[tuple[str, str]
             count = max(page.width // ui.px(_COLUMN), 1)
             rest = page.copy()
             columns = [cut(rest, "left", page.width // count) for _ in range(count)]
-            for title, rows in {**groups, "On a board": _POINTER}.items():
+            for title, rows in {**groups, "On a board": pointer}.items():
                 column = min(columns, key=lambda each: each.y)
                 ui.heading(column, title)
                 for label, keys in rows:

@@ -1,19 +1,22 @@
 """The bar along the top: the world, files, and the look of the window."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pygame import Rect
 
 from engine.doors.window import FAMILIES
+from game.actions.commands import Command
 from game.dialogs.frames import Item, menu
 from game.panels.workspace import Workspace
 from game.state.frame import grid_of
 from game.ui.canvas import STRONG, Style, cut
-from game.ui.widgets import Look
+from game.ui.widgets import Look, Ui
 
+_MODES = {"maze": "Maze", "graph": "Graph", "lessons": "Lessons", "campaign": "Play"}
 _FILES = {"new": "New", "open": "Open", "save": "Save", "export": "Export"}
 _OTHERS = ("undo", "redo"), ("smaller", "larger", "theme", "present", "help")
-_LABELS_FROM, _NAME_FROM, _ICONS_FROM = 1130, 1000, 850  # the bar's width, in points
+_LABELS_FROM, _NAME_FROM, _ICONS_FROM = 1180, 1050, 900  # the bar's width, in points
 
 
 def draw_top_bar(space: Workspace, rect: Rect) -> None:
@@ -31,13 +34,9 @@ def draw_top_bar(space: Workspace, rect: Rect) -> None:
 
 def _draw(space: Workspace, rect: Rect) -> None:
     ui, window = space.ui, space.window
-    ui.fill(rect, ui.theme.panel)
-    ui.rule(rect, "bottom")
-    width, room = rect.width / ui.scale, ui.inset(rect, 8, 7)
-    if width >= _NAME_FROM:
-        ui.icon("logo", ui.take(room, "left", 34).center, ui.theme.accent, 22)
-        ui.text("Wanderlab", ui.take(room, "left", 98), Style(15, True))
-    _draw_modes(space, room)
+    layout = "maze" if grid_of(window.lane.world) else "graph"
+    mode = "lessons" if space.teacher.lesson else layout
+    width, room = rect.width / ui.scale, _draw_modes(ui, rect, space.commands.__getitem__, mode)
 
     for page in "side", "chart":
         if page in window.screen.crowded_out or page in window.screen.hidden_pages:
@@ -63,16 +62,29 @@ def _draw(space: Workspace, rect: Rect) -> None:
     _draw_world(space, ui.inset(room, 6, 0))
 
 
-def _draw_modes(space: Workspace, room: Rect) -> None:
-    ui = space.ui
-    layout = "maze" if grid_of(space.window.lane.world) else "graph"
-    present = "lessons" if space.teacher.lesson else layout
-    widths = {name: ui.button_width(name.title()) for name in ("maze", "graph", "lessons")}
-    strip = cut(room, "left", sum(widths.values()))
+def draw_play_bar(ui: Ui, rect: Rect, commands: Callable[[str], Command]) -> None:
+    """Play has commands of its own, and no use for most of the lab's."""
+    room = _draw_modes(ui, rect, commands, "campaign")
+    for name in "help", "present", "theme", "larger", "smaller", "open":
+        command, place = commands(name), ui.take(room, "right", 32)
+        ui.button(name, place, command.action, icon=command.icon, tip=command.tip)
+
+
+def _draw_modes(ui: Ui, rect: Rect, commands: Callable[[str], Command], present: str) -> Rect:
+    """Begin the bar, and return the room that is left on it."""
+    ui.fill(rect, ui.theme.panel)
+    ui.rule(rect, "bottom")
+    room = ui.inset(rect, 8, 7)
+    if rect.width >= ui.px(_NAME_FROM):
+        ui.icon("logo", ui.take(room, "left", 34).center, ui.theme.accent, 22)
+        ui.text("Wanderlab", ui.take(room, "left", 98), Style(15, True))
+    strip = cut(room, "left", sum(map(ui.button_width, _MODES.values())))
     ui.box(strip, ui.theme.control)
-    for name, width in widths.items():
+    for name, label in _MODES.items():
         look: Look = "primary" if name == present else "filled"
-        space.button(name, cut(strip, "left", width), name.title(), look)
+        command, place = commands(name), cut(strip, "left", ui.button_width(label))
+        ui.button(name, place, command.action, label, look=look, tip=command.tip)
+    return room
 
 
 def _draw_world(space: Workspace, room: Rect) -> None:

@@ -1,9 +1,11 @@
 """What the screen keeps from one drawing to the next."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pygame import Rect
 
+from game.state.worker import Failed
 from game.ui.input import Action
 
 Page = Literal["boards", "side", "chart"]
@@ -19,6 +21,8 @@ class Screen:
         self.follows_why = False  # from a single step until the side panel is scrolled by hand
         self.side_scroll = 0  # where following left it
         self.presenting = False
+        self.in_play = False  # Play has the window, and the lab waits
+        self.level_asked: tuple[str | Path, Failed | None] | None = None  # for Play to open
 
         self.boards: list[Any] = []  # as they were last drawn
         self.numbers: list[tuple[str, Rect]] = []  # likewise, while a slide may point at one

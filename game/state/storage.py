@@ -1,4 +1,4 @@
-"""What the lab keeps between starts: preferences, and copies of recent work."""
+"""What the lab keeps between starts: preferences, copies of recent work, and attempts at levels."""
 
 import os
 import secrets
@@ -36,6 +36,10 @@ def write_preferences(preferences: Preferences) -> None:
     with suppress(OSError):
         home().mkdir(parents=True, exist_ok=True)
         (home() / "preferences.json").write_bytes(msgspec.json.encode(preferences))
+
+
+def attempts_folder() -> Path:
+    return home() / "attempts"
 
 
 def recent_folder() -> Path:

@@ -61,20 +61,24 @@ def key_name(event: pygame.Event) -> str:
 class HeldKey:
     """Repeats a key, at most once a frame. pygame's own repeats pile up during a stall."""
 
-    def __init__(self) -> None:
+    def __init__(self, after: float = _REPEAT_AFTER, every: float = _REPEAT_EVERY) -> None:
+        self._after, self._every = after, every
         self._event: pygame.Event | None = None
         self._due = 0.0
 
     def press(self, event: pygame.Event, repeats: bool) -> None:
-        self._event, self._due = event if repeats else None, time.monotonic() + _REPEAT_AFTER
+        self._event, self._due = event if repeats else None, time.monotonic() + self._after
 
     def release(self, event: pygame.Event) -> None:
         if self._event and (event.key == self._event.key or event.mod != self._event.mod):
-            self._event = None
+            self.forget()
+
+    def forget(self) -> None:
+        self._event = None
 
     def repeat(self, held_at: float) -> str:
         """The key's name, if it was due again at this time, when it was known to be down."""
         if not self._event or held_at < self._due:
             return ""
-        self._due = held_at + _REPEAT_EVERY
+        self._due = held_at + self._every
         return key_name(self._event)

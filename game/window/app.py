@@ -4,7 +4,7 @@ import gc
 import math
 import sys
 import time
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
@@ -16,6 +16,7 @@ from game.boards.raster import compile_raster
 from game.boards.tools import walk
 from game.dialogs.cost import ask_cost
 from game.panels.workspace import Workspace
+from game.play.play import Play
 from game.state.storage import Preferences, write_preferences
 from game.state.window_state import WindowState
 from game.state.worker import COMPILING, LabJob
@@ -50,10 +51,18 @@ class App:
         self._kept_preferences = msgspec.structs.replace(preferences)
         self._is_ready = self._is_full = self._swallow_text = False
         self._drawn_at = self._active_at = -math.inf
-        self._stale, self._held_key = True, HeldKey()
+        self._stale, self._labs_held_key = True, HeldKey()
         self.refusal: InputError | None = None  # of what the command line named
         self.window.worker.ask(LabJob(compile_raster, doing=COMPILING))
         self.window.worker.start()
+
+    @cached_property
+    def play(self) -> Play:
+        return Play(self.space)
+
+    @property
+    def _held_key(self) -> HeldKey:
+        return self.play.held_key if self.window.screen.in_play else self._labs_held_key
 
     def run(self) -> None:
         try:
@@ -154,7 +163,7 @@ class App:
         self.space.teacher.follow()
         if display.title != (title := f"{_one_line(window.frame.scenario.title)} - Wanderlab"):
             display.title = title
-        draw(self.space)
+        self.play.draw() if window.screen.in_play else draw(self.space)
 
     def _handle(self, event: pygame.Event) -> None:
         input = self.ui.input
@@ -199,6 +208,8 @@ class App:
         """Whether holding the key goes further. Holding a switch would only make it flicker."""
         if self.ui.input.entry and key.endswith(("Backspace", "Del", "←", "→")):
             return True
+        if self.window.screen.in_play and not self.window.dialog:
+            return key in _MOVES
         return key in (_REPEATING_IN_A_DIALOG if self.window.dialog else _REPEATING)
 
     def _press_key(self, key: str) -> None:
@@ -220,6 +231,8 @@ class App:
 
     def _action_for(self, key: str) -> Action | None:
         window, teacher, ui = self.window, self.space.teacher, self.ui
+        if window.screen.in_play:
+            return self.play.action_for(key)
         if window.question and key not in _KEYS_IN_A_QUESTION:
             return None
         if key in _MOVES and (human := window.frame.human):

@@ -1,0 +1,93 @@
+"""From a level, as users name it, to the level."""
+
+import datetime
+import functools
+import re
+from collections.abc import Sequence
+from pathlib import Path, PureWindowsPath
+
+from engine.disk import decode, read_bytes
+from engine.errors import InputError, located, unknown
+from engine.levels.attempt import Attempt, read_attempt
+from engine.levels.daily import daily_level
+from engine.levels.file import level_files, read_level
+from engine.levels.level import Level
+
+_NAME = re.compile(r"\s*(level:|daily\s*$|daily:)", re.I)
+_LEVEL = re.compile(rb"^[ \t]*kind *= *[\"']", re.M)
+_ATTEMPT = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*attempt *= *[\"']", re.M)
+_LARGEST = 1 << 20  # bytes
+
+
+@functools.cache
+def campaign() -> tuple[Level, ...]:
+    return tuple(map(_bundled, level_files()))
+
+
+def names_a_level(name: str | Path) -> bool:
+    """Whether it is "level:" and a number or a name, "daily", or "daily:" and a date."""
+    return isinstance(name, str) and bool(_NAME.match(name))
+
+
+def is_level(name: str | Path) -> bool:
+    """Whether `load_level` is the way to open it. It may still have a mistake."""
+    return names_a_level(name) or bool(_LEVEL.search(_head(name).removeprefix(b"\xef\xbb\xbf")))
+
+
+def is_attempt(name: str | Path) -> bool:
+    return bool(_ATTEMPT.search(_head(name)))
+
+
+def load_level(name: str | Path) -> Level:
+    with located(name):
+        if not names_a_level(name):
+            path = Path(name)
+            return read_level(decode(read_bytes(path)), str(path.resolve()), path.parent)
+        family, _, which = "".join(str(name).casefold().split()).partition(":")
+        if family == "daily":
+            return daily_level(_date(which))
+        names = [*level_files()]
+        if which.isdecimal() or not which:
+            if not 1 <= int(which[:9] or 0) <= len(names):
+                raise InputError(f"the levels are level:1 to level:{len(names)}")
+            return _bundled(names[int(which) - 1])
+        if f"level:{which}" not in names:
+            raise unknown("level", f"level:{which}", names)
+        return _bundled(f"level:{which}")
+
+
+def load_attempt(path: Path, levels: Sequence[Level] = ()) -> Attempt:
+    """Its level is a bundled one, one of `levels`, or else a file beside it."""
+    file = read_attempt(decode(read_bytes(path)))
+    if names_a_level(file.attempt):
+        return file.at(load_level(file.attempt))
+    name = PureWindowsPath(file.attempt).name
+    for level in levels:
+        if level.fingerprint == file.fingerprint:
+            return file.at(level)
+    if levels or not is_level(path.parent / name):
+        cause = "is not one of the levels that were named" if levels else "is not beside it"
+        raise InputError(f"its level, {name}, {cause}")
+    return file.at(load_level(path.parent / name))
+
+
+@functools.cache
+def _bundled(name: str) -> Level:
+    return read_level(level_files()[name].read_text("utf-8"), name)
+
+
+def _date(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text) if text else datetime.date.today()
+    except ValueError:
+        raise InputError("write the date as year-month-day, such as daily:2030-01-31") from None
+
+
+def _head(name: str | Path) -> bytes:
+    """All of a TOML file that is small enough to be a level."""
+    try:
+        path = Path(name)
+        is_small = path.suffix.casefold() == ".toml" and path.stat().st_size <= _LARGEST
+        return read_bytes(path) if is_small and path.is_file() else b""
+    except (OSError, ValueError):
+        return b""

@@ -1,0 +1,1 @@
+"""How Play draws its worlds, and what moves in them."""

@@ -1,0 +1,1 @@
+"""The map, a level under way, and its result."""

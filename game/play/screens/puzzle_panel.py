@@ -1,0 +1,165 @@
+"""The live score of an Outwit or a Coach level, and the player's pieces and sliders."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pygame
+from pygame import Rect
+
+from engine.doors.play import MUD_COST, Piece
+from engine.doors.window import number
+from game.play.pictures.motion import eased
+from game.play.pictures.sprites import kind_colour
+from game.play.screens.parts import FIGURE, agent_name, draw_bar, draw_star, figure, is_cramped
+from game.play.state.puzzle import Puzzle
+from game.ui.canvas import BODY, LABEL, SMALL, STRONG, TINY, TITLE, cut
+from game.ui.widgets import Look, Ui
+
+_PIECES: dict[Piece, tuple[str, str, str]] = {  # a name, an icon, and what it does
+    "wall": ("Wall", "wall", "Click a cell to wall it up."),
+    "trap": ("Trap", "trap", "Click a cell. A fall there ends the trip."),
+    "mud": ("Mud", "mud", f"Click a cell to make it cost {MUD_COST}."),
+    "door": ("Door", "door", "Click a wall to open it."),
+    "star": ("Star", "star", "Click a cell to move the star there."),
+    "toll": ("Toll", "plus", "Click a road's cost to add 1."),
+}
+_GLIDE = 0.35  # seconds
+
+
+def draw_puzzle_panel(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
+    draw_meter(ui, puzzle, column)
+    for piece, count in puzzle.level.pieces.items():
+        name, icon, tip = _PIECES[piece]
+        look: Look = "chosen" if piece == puzzle.piece else "filled"
+        label, choose = (
+            f"{name}: {puzzle.left(piece)} of {count} left",
+            partial(setattr, puzzle, "piece", piece),
+        )
+        ui.button(piece, ui.take(column, "top", 34), choose, label, icon, look, tip)
+        ui.take(column, "top", 6)
+    for index in range(len(puzzle.level.sliders)):
+        _draw_slider(ui, puzzle, column, index)
+    ui.take(column, "top", 6)
+
+
+def how_to_play(puzzle: Puzzle) -> list[str]:
+    """The longest first."""
+    if not puzzle.piece:
+        text = "Move the sliders, or use the arrow keys."
+        return [f"{text} Pink shows where the agent spends its steps.", text]
+    text = _PIECES[puzzle.piece][2]
+    if puzzle.piece == "toll":
+        return [f"{text} Or choose a road with ← →, and set its toll with ↑ ↓.", text]
+    keys = f"{text} Or use the arrows and Space."
+    return [f"{keys} Pink shows where the agent spends its steps.", keys, text]
+
+
+def draw_meter(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
+    """The score, on its way past the three marks."""
+    theme, level, score = ui.theme, puzzle.level, puzzle.shown.trial.score
+    colour, is_small = kind_colour(level.kind, theme), is_cramped(ui)
+    title = level.label if level.split else f"{agent_name(level)}: {level.label}"
+    ui.text(title.upper(), ui.take(column, "top", 18), LABEL, theme.muted)
+    row = ui.take(column, "top", 26 if is_small else 42)
+    trips = f"{level.episodes} trips" + f", after {level.after} to learn the maze" * bool(
+        level.after
+    )
+    tip = f"The mean of {level.seeds} runs of {trips}."
+    tip += " Waste is all that is paid beyond the cheapest route." * (level.label == "waste")
+    ui.zone("score", row, tip=tip * (not level.split))
+    ink = colour if puzzle.is_scored else theme.disabled
+    cut(row, "left", ui.text(figure(score), row, TITLE if is_small else FIGURE, ink) + ui.px(6))
+    wish = "make it big" if level.aim == "most" else "make it small"
+    ui.text(wish if math.isfinite(score) else "goal not met yet", row, SMALL, theme.muted, "right")
+    meter = ui.take(column, "top", 56)
+    track = Rect(meter.x, meter.y + ui.px(10), meter.width, ui.px(10))
+    was, now = (_share(puzzle, each) for each in (puzzle.earlier_score, score))
+    glide = eased((time.monotonic() - puzzle.shown.since) / _GLIDE)
+    draw_bar(ui, track, was + (now - was) * glide, colour)
+    for index, mark in enumerate(puzzle.marks):
+        x = track.x + track.width * _STOPS[index + 1]
+        ui.icon("disc", (x, track.centery), theme.panel, 28)
+        draw_star(ui, (x, track.centery), ui.px(24), level.meets(score, mark))
+        words = Rect(0, track.bottom + ui.px(9), ui.px(70), ui.px(16)).move_to(centerx=x)
+        ui.text(figure(mark), words, SMALL, theme.muted, "centre")
+
+
+_STOPS = 0.0, 0.3, 0.59, 0.88, 1.0  # on the meter: doing nothing, the marks, and a little beyond
+
+
+def _share(puzzle: Puzzle, score: float) -> float:
+    if not math.isfinite(score):
+        return 0.0
+    sign = 1 if puzzle.level.aim == "most" else -1
+    one, two, three = (sign * mark for mark in puzzle.marks)
+    idle = sign * puzzle.idle.trial.score
+    scores = idle if idle < one else one - abs(one) - 1, one, two, three, three
+    return 1.0 if sign * score >= three else float(np.interp(sign * score, scores, _STOPS))
+
+
+def _draw_slider(ui: Ui, puzzle: Puzzle, column: Rect, index: int) -> None:
+    theme, level = ui.theme, puzzle.level
+    key, notches = [*level.sliders.items()][index]
+    help = level.agent.kind.parameters()[key].help
+    box = ui.take(column, "top", 46 if is_cramped(ui) else 72)
+    ui.take(column, "top", 6)
+    is_lit = puzzle.shows_cursor and puzzle.cursor == index
+    ui.box(box, theme.panel, 10, theme.good if is_lit else theme.rule)
+    room = ui.inset(box, 10, 4 if is_cramped(ui) else 7)
+    row, setting = ui.take(room, "top", 19), puzzle.setting(key)
+    ui.text(key, row, STRONG)
+    ui.text(
+        setting if isinstance(setting, str) else number(setting), row, STRONG, theme.good, "right"
+    )
+    if not is_cramped(ui):
+        ui.text(help, ui.take(room, "top", 17), SMALL, theme.muted)
+    ui.zone(f"{key} name", box, tip=help)
+
+    def begin() -> Callable[[float], None]:
+        puzzle.shows_cursor = False
+        return lambda share: puzzle.set_notch(index, round(share * (len(notches) - 1)))
+
+    track = ui.inset(room, 8, 0)
+    for notch in range(len(notches)):
+        x = track.x + track.width * notch / (len(notches) - 1)
+        ui.icon("disc", (x, room.centery), theme.hover, 9)
+    ui.slider(key, room, puzzle.notch(index) / (len(notches) - 1), begin, theme.good, help)
+
+
+def draw_learning_curve(ui: Ui, puzzle: Puzzle, rect: Rect) -> None:
+    """What each trip gives up, with the player's settings and with the first ones."""
+    theme = ui.theme
+    ui.box(rect, theme.panel, 12, theme.rule)
+    plot = ui.inset(rect, 14, 8)
+    head, foot = ui.take(plot, "top", 22), ui.take(plot, "bottom", 18)
+    curves = [
+        ("as it came", puzzle.idle.trial.regrets, theme.disabled),
+        ("with your settings", puzzle.shown.trial.regrets, theme.good),
+    ]
+    for name, _, colour in curves[::-1]:
+        head.width -= ui.text(name, head, SMALL, theme.muted, "right")
+        ui.icon("minus", ui.take(head, "right", 24).center, colour, 20)
+        ui.take(head, "right", 8)
+    ui.text(f"{puzzle.level.label.capitalize()} on each trip", head, BODY)
+    labels = ui.take(plot, "left", 42)
+    top = max(math.log1p(max(float(values.max()) for _, values, _ in curves)), 1)
+    last_y = math.inf
+    for tick in (0, 1, 10, 100, 1000, 10_000):
+        y = round(plot.bottom - plot.height * math.log1p(tick) / top)
+        if y >= plot.y and last_y - y > ui.px(13):
+            ui.fill((plot.x, last_y := y, plot.width, 1), theme.rule)
+            words = Rect(labels.x, y - ui.px(8), labels.width - ui.px(6), ui.px(16))
+            ui.text(f"{tick:,}", words, TINY, theme.muted, "right")
+    foot.x, foot.width = plot.x, plot.width
+    ui.text("trip 1", foot, TINY, theme.muted)
+    ui.text(f"trip {puzzle.level.episodes}", foot, TINY, theme.muted, "right")
+    for _, values, colour in curves if puzzle.level.episodes > 1 else ():
+        xs = np.linspace(plot.x, plot.right, len(values))
+        ys = plot.bottom - plot.height * np.log1p(values.clip(0)) / top
+        for lift in range(ui.px(2)):
+            pygame.draw.aalines(
+                ui.surface, colour, False, np.column_stack([xs, ys - lift]).tolist()
+            )

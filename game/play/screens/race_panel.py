@@ -1,0 +1,94 @@
+"""The live score of an Explore level. It shows no waste, which would give the best route away."""
+
+import math
+from collections.abc import Sequence
+
+from pygame import Rect, Vector2
+
+from engine.doors.play import Expedition, Footstep
+from game.play.pictures.motion import Pose, draw_character
+from game.play.screens.parts import (
+    FIGURE,
+    agent_name,
+    draw_bar,
+    draw_star,
+    draw_stars,
+    figure,
+    is_cramped,
+)
+from game.play.state.walk import Walk
+from game.ui.canvas import BODY, SMALL, STRONG, TITLE, cut
+from game.ui.icons import icon
+from game.ui.widgets import Ui
+
+
+def draw_race(ui: Ui, walk: Walk, column: Rect) -> None:
+    expedition, theme, level = walk.expedition, ui.theme, walk.level
+    taken = len(expedition.moves)
+    _draw_racer(ui, column, expedition, expedition.you.steps, is_agent=False)
+    _draw_racer(ui, column, expedition, expedition.rival.steps[:taken], is_agent=True)
+    left, row = level.steps - taken, ui.take(column, "top", 20)
+    colour = theme.bad if left < level.steps / 5 else theme.muted
+    ui.text("Steps left", row, SMALL, colour)
+    ui.text(str(left), row, SMALL, colour, "right")
+    draw_bar(ui, ui.take(column, "top", 6), left / level.steps, colour)
+    ui.take(column, "top", 12)
+    goals = "Finish", f"Beat or tie {agent_name(level)}", _third_goal(expedition)
+    for stars, goal in enumerate(goals, 1):
+        row = ui.take(column, "top", 24)
+        draw_stars(ui, ui.take(row, "left", 48).center, ui.px(15), stars)
+        ui.text(goal, ui.inset(row, 4, 0).move(ui.px(4), 0), SMALL if is_cramped(ui) else BODY)
+    ui.take(column, "top", 12)
+
+
+def _tally(expedition: Expedition, steps: Sequence[Footstep]) -> tuple[float, str]:
+    level = expedition.level
+    scored = [step for step in steps if step.episode >= level.after]
+    if level.sees == "map" and level.score.text == "regretted":
+        return math.fsum(step.regret for step in scored), "regret"
+    cost = math.fsum(step.cost for step in scored)
+    return (-cost, "earned") if expedition.you.world.states_rewards else (cost, "spent")
+
+
+def _third_goal(expedition: Expedition) -> str:
+    mark, word = expedition.marks[-1], _tally(expedition, ())[1]
+    if word == "regret":
+        return f"Regret {figure(mark)} or less" if mark else "No regret at all"
+    if expedition.level.score.text != "wasted":
+        return "Match the best agent"
+    cost = mark + expedition.least_cost
+    return f"Earn {figure(-cost)} or more" if word == "earned" else f"Spend {figure(cost)} or less"
+
+
+def _draw_racer(
+    ui: Ui, column: Rect, expedition: Expedition, steps: Sequence[Footstep], is_agent: bool
+) -> None:
+    theme, level, is_small = ui.theme, expedition.level, is_cramped(ui)
+    colour = theme.portal if is_agent else theme.accent
+    box = ui.take(column, "top", 48 if is_small else 70)
+    ui.take(column, "top", 8)
+    if is_agent:
+        kind = level.agent.kind
+        told = f"It is told {kind.told.describe()}, and its board is hidden until the end."
+        ui.zone("rival", box, tip=f"{kind.summary} {told}")
+    ui.box(box, theme.control, 12)
+    room = ui.inset(box, *((8, 4) if is_small else (12, 9)))
+    if not is_small:
+        face = Vector2(ui.take(room, "left", 38).center)
+        draw_character(ui, Pose(face), ui.px(38), colour, is_agent)
+        ui.take(room, "left", 10)
+    amount, word = _tally(expedition, steps)
+    numbers = room.copy()
+    ui.text(word, ui.take(numbers, "bottom", 15), SMALL, theme.muted, "right")
+    width = ui.text(figure(amount), numbers, TITLE if is_small else FIGURE, colour, "right")
+    room.width -= max(width, ui.width(word, SMALL)) + ui.px(4)
+    ui.text(agent_name(level) if is_agent else "You", cut(room, "top", room.height // 2), STRONG)
+    trips, done = level.after + level.episodes, sum(step.event == "arrival" for step in steps)
+    size = min(ui.px(20), room.width // trips)
+    for trip in range(trips):
+        centre = cut(room, "left", size).center
+        if trip < level.after:
+            shape = "check" if trip < done else "ring"
+            ui.stamp(icon(shape, size * 3 // 4, theme.muted), centre)
+        else:
+            draw_star(ui, centre, size, trip < done)
