@@ -19,6 +19,16 @@ class Heat(NamedTuple):
     is_neutral: bool = False  # so neither end is better, as with a count of visits
 
 
+class ActionHeat(NamedTuple):
+    """As `Heat`, with a number for each action."""
+
+    label: str
+    values: Floats
+    logarithmic: bool = False
+    is_cost: bool = False
+    is_neutral: bool = False
+
+
 class Regions(NamedTuple):
     """For each state, the index of its label, or NONE. Up to three labels."""
 
@@ -71,7 +81,8 @@ class Fog(NamedTuple):
     hidden: Flags
 
 
-Layer = Heat | Regions | Arrows | Chain | Flow | Marks | Focus | Fog
+AnyHeat = Heat | ActionHeat
+Layer = Heat | ActionHeat | Regions | Arrows | Chain | Flow | Marks | Focus | Fog
 Method = TypeVar("Method", bound=Callable[[Any], Layer])
 
 
@@ -136,6 +147,7 @@ class Explanation(NamedTuple):
     value_name: str = ""  # what the choices' values are
     update: Sequence[str] = ()  # a few short lines, in real numbers
     thought: str = ""  # a title, if it thought and did not move
+    source: str = ""  # where its paper gives this rule, for those who ask
 
 
 Namer = Callable[[int], str]  # a state's name

@@ -24,6 +24,7 @@ class Parameter:
     by_state: bool = False  # a state may have a value of its own
     only_if: tuple[str, str] | None = None  # it counts only while another has this value
     adapts: bool = False  # unless it is given, a world that is not sure has its own default
+    is_technical: bool = False  # the window keeps it folded away at first
     name: str = ""
 
     @property

@@ -8,6 +8,7 @@ from engine.disk import replacing
 from engine.experiments.luck import SEEDS, Band, rerun
 from engine.experiments.reports.figures import Curve, save_chart
 from engine.experiments.reports.report import made_folder
+from engine.experiments.sweep import Sweep, sweep
 from engine.formats.loading import bundled_scenarios
 from engine.formats.results.episodes_csv import export_episodes
 from engine.formats.scenario.file import parse_toml
@@ -15,14 +16,16 @@ from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, own_tex
 from engine.lessons.lesson import Cue, Lesson, Pointer, Slide
 from engine.lessons.markup import Span, check_formulas, spans, typeset
 from engine.planning.solver import SWEEP_WATCHER
-from engine.race.gauge import Gauge, gauge_for
+from engine.race.gauge import Gauge, gauge_for, running_mean
 from engine.race.history import RECENT, History, Trace
 from engine.race.lab import Lab
 from engine.race.lane import Lane
 from engine.race.race import MAX_LANES, Race
+from engine.race.revision import from_the_top
 from engine.readable import number, short
 from engine.simulation.change import checked
 from engine.simulation.timing import due_at, is_due
+from engine.simulation.variation import Axis, changes_without, world_axes
 from engine.worlds.edit import LAYERS, LOSES_THE_TRIP, MAX_COST, WHOLES, Cell, split_row
 from engine.worlds.generators.families import FAMILIES, Member, members
 from engine.worlds.generators.papers import PAPER_MAZES

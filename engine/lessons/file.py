@@ -28,9 +28,11 @@ from engine.lessons.claims import Claim
 from engine.lessons.lesson import MAX_STEPS, About, Lesson, Pointer, Slide, Source, Task
 from engine.lessons.markup import literal
 from engine.lessons.measures import overlay_name
+from engine.race.gauge import Gauge
 from engine.simulation.change import Change, Count, checked
 from engine.simulation.scenario import Scenario
 from engine.simulation.timing import additions
+from engine.simulation.variation import Axis
 from engine.simulation.views import Views
 from engine.worlds.rules import NUMBERS
 
@@ -79,6 +81,9 @@ class _Slide(Struct):
     focus: Positive = 1
     why: bool = False
     luck: bool = False
+    chart: str | None = None
+    smooth: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    sweep: str | None = None
     tool: str | None = None
     about: About | None = None
     point: dict[str, Any] | Tables = ()
@@ -284,6 +289,9 @@ def _slide(given: _Slide, agents: Sequence[Spec], opening: Opening | None) -> Sl
         focus=focus,
         why=given.why,
         luck=given.luck,
+        chart=None if given.chart is None else Gauge.named(given.chart),
+        smooth=given.smooth,
+        sweep=None if given.sweep is None else Axis.parse(given.sweep),
         tool=given.tool and _key(given.tool),
         about=given.about,
         pointers=_pointers(given.point, len(agents)),
@@ -349,6 +357,9 @@ def _check_against_worlds(slides: Sequence[Slide]) -> None:
                 overlays = {each.name for run in runs for each in Views(run).overlays()}
             for name in set(slide.show or ()) - overlays:
                 raise unknown("overlay", name, sorted(overlays))
+            if slide.sweep:
+                with located("sweep"):
+                    slide.sweep.checked(scenario)
             timed = [
                 c if c.episode or c.step else structs.replace(c, step=1) for c in slide.changes
             ]

@@ -12,11 +12,13 @@ from engine.errors import InputError, located
 from engine.lessons.claims import Claim, Scene
 from engine.lessons.markup import check_formulas
 from engine.lessons.measures import Stretch
+from engine.race.gauge import Gauge
 from engine.race.lab import Lab
 from engine.race.lane import Lane, Script
 from engine.simulation.change import Change
 from engine.simulation.scenario import Scenario
 from engine.simulation.timing import is_due
+from engine.simulation.variation import Axis
 from engine.worlds.edit import Place
 
 MAX_STEPS = 20_000_000  # of one slide
@@ -87,6 +89,9 @@ class Slide:
     focus: int = 0  # a lane's index
     why: bool = False
     luck: bool = False
+    chart: Gauge | None = None  # None for the one that suits the world
+    smooth: int | None = None  # points of a running mean; likewise
+    sweep: Axis | None = None  # the chart plots against this, and not by episode
     tool: str | None = None
     about: About | None = None  # what gets the room
     pointers: tuple[Pointer, ...] = ()

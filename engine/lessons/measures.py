@@ -12,6 +12,7 @@ from engine.errors import InputError, unknown
 from engine.mdp.dynamics import ONGOING, same_cost
 from engine.race.gauge import Gauge
 from engine.race.lane import Lane
+from engine.simulation.errors import value_error
 from engine.simulation.views import Views
 from engine.worlds.edit import Place
 from engine.worlds.world import PIT, WALL
@@ -63,7 +64,7 @@ class Stretch(NamedTuple):
 
 
 def overlay_name(typed: object) -> str:
-    return str(typed).strip().capitalize()
+    return str(typed).strip().capitalize().replace(" q ", " Q ")
 
 
 def _mean_of(stretch: Stretch, first: int, last: int) -> float:
@@ -136,6 +137,7 @@ MEASURES: dict[str, Callable[..., float]] = {
     "value": lambda s: 0.0 - s.now.history.greedy_cost,
     "best_value": lambda s: 0.0 - s.now.run.world.optimum,
     "at": lambda s, place: s.now.run.state == s.now.run.world.state(place),
+    "value_error": lambda s: value_error(s.now.run.agent, s.now.run.world),
     "shown": _shown,
     "count": _count,
     # Since the slide began

@@ -12,7 +12,8 @@ from engine.agents.baselines.human import Human
 from engine.agents.catalog import parse_spec
 from engine.agents.insight import Explanation, Step
 from engine.race.history import History
-from engine.simulation.change import Change
+from engine.simulation.change import FOREVER, Change
+from engine.simulation.errors import next_measured, value_error
 from engine.simulation.loop import Episodes
 from engine.simulation.scenario import Scenario
 from engine.simulation.timing import due_at
@@ -25,14 +26,16 @@ class Script(NamedTuple):
     birth: object  # the world, the agent, the seed and the step limit
     by_episode: list[Change]
     by_step: list[Change]
+    measures_error: bool = False  # which takes time, and changes no episode
 
     @classmethod
-    def of(cls, scenario: Scenario, index: int) -> Self:
+    def of(cls, scenario: Scenario, index: int, measures_error: bool = False) -> Self:
         spec = parse_spec(scenario.agents[index])
         birth = scenario.world, spec, scenario.seed, scenario.max_steps
         changes = sorted(scenario.changes_for(index), key=due_at)
         by_episode = [change for change in changes if change.episode is not None]
-        return cls(birth, by_episode, [change for change in changes if change.episode is None])
+        by_step = [change for change in changes if change.episode is None]
+        return cls(birth, by_episode, by_step, measures_error)
 
 
 class Lane:
@@ -62,6 +65,8 @@ class Lane:
             return False
         if script is self.script:
             return True
+        if script.measures_error and not self.script.measures_error and run.finished:
+            return False
         by_episode, by_step = self._applied()
         return (
             script.by_episode[: bisect_right(script.by_episode, run.finished, key=due_at)]
@@ -78,13 +83,17 @@ class Lane:
             self.run.schedule(script.by_episode[len(by_episode) :] + script.by_step[len(by_step) :])
 
     def advance(self, clock: int, deadline: float = math.inf) -> None:
-        """It stops short if thoughts, which can take far longer than moves, pass the deadline."""
+        """It stops short if thoughts or measurements, which can be slow, pass the deadline."""
         self.explained, thoughts = False, self.run.walk.thoughts
-        world = self.run.world
-        for episodes in self.run.advance(clock=clock):
-            self._note(episodes, world)
-            world = self.run.world
-            if self.run.walk.thoughts > thoughts and perf_counter() > deadline:
+        while self.run.clock < clock:
+            world, measures = self.run.world, self.script.measures_error
+            finished = next_measured(self.run.finished) if measures else FOREVER
+            for episodes in self.run.advance(clock=clock, finished=finished):
+                self._note(episodes, world)
+                world = self.run.world
+                if (measures or self.run.walk.thoughts > thoughts) and perf_counter() > deadline:
+                    return
+            if self.run.finished < finished:
                 return
 
     def take_explained_step(self) -> None:
@@ -94,7 +103,7 @@ class Lane:
         self._note(episodes, self.stepped_in)
 
     def _applied(self) -> tuple[list[Change], list[Change]]:
-        _, by_episode, by_step = self.script
+        _, by_episode, by_step, _ = self.script
         return (
             by_episode[: bisect_right(by_episode, self.run.finished, key=due_at)],
             by_step[: bisect_right(by_step, self.run.clock, key=due_at)],
@@ -108,3 +117,7 @@ class Lane:
                 edited = np.diff(episodes["edits"], prepend=self.history.edits) != 0
                 self.edited_in += tuple(episodes["episode"][edited].tolist())
             self.history.add(episodes)
+            run = self.run
+            if self.script.measures_error and next_measured(run.finished - 1) == run.finished:
+                ended_in = world if world.states == run.world.states else run.world
+                self.history.errors += ((run.finished, value_error(run.agent, ended_in)),)

@@ -30,6 +30,7 @@ class Race:
         self.scenario = scenario
         self.clock = 0  # where the lanes are, or are going
         self.lanes: list[Lane] = []
+        self._measures_error = False
         self._snapshots = Snapshots()
         self._scripts: list[Script] = []
         self._paces: list[_Pace] = []
@@ -56,8 +57,14 @@ class Race:
 
     def revise(self, scenario: Scenario, clock: int) -> None:
         """Aim for a step of another scenario, keeping all work that still holds."""
-        scripts = [Script.of(scenario, index) for index in range(len(scenario.agents))]
-        self._aim(scenario, scripts, clock)
+        lanes = range(len(scenario.agents))
+        self._aim(scenario, [Script.of(scenario, n, self._measures_error) for n in lanes], clock)
+
+    def measure_error(self, wanted: bool) -> None:
+        """Have the lanes note their value error, or not. To begin, they go back to their start."""
+        if wanted != self._measures_error:
+            self._measures_error = wanted
+            self.revise(self.scenario, self.clock)
 
     def aim(self, clock: int) -> None:
         """Set the clock. `work` then brings the lanes there."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.agents.agent import Told
 from engine.agents.insight import (
+    ActionHeat,
     Arrows,
     Chain,
     Flow,
@@ -22,16 +23,18 @@ from engine.agents.insight import (
     overlays_of,
 )
 from engine.agents.tabular.learner import Learner
-from engine.compiled import NONE, Counts, Flags, Ints
-from engine.mdp.dynamics import ONGOING
+from engine.compiled import NONE, Counts, Ints
 from engine.readable import number
+from engine.simulation import errors
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
 from engine.worlds.table import Table
 from engine.worlds.world import FREE, World
 
 TRUE_ROUTE, TRUE_MOVES = "a truly cheapest route", "optimal moves"
-TRUTHS = "Best route", "Optimal moves", "True values"  # the overlays that give the world away
+ERRORS = "Value error", "Policy error"
+# The overlays that give the world away.
+TRUTHS = "Best route", "Optimal moves", "True values", "True Q values", *ERRORS
 
 
 class Views:
@@ -47,7 +50,12 @@ class Views:
             common = [
                 each._replace(shown_on=()) if each.name in TRUTHS else each for each in common
             ]
-        return [*agent.overlays(), *common]
+        own = agent.overlays()
+        lacks = {
+            "Value error": not errors.has_values(agent, own),
+            "Policy error": not errors.has_policy(agent, self.run.world),
+        }
+        return [*own, *(each for each in common if not lacks.get(each.name))]
 
     def crossings(self) -> Counts:
         """Of each action, in all."""
@@ -114,23 +122,47 @@ class Views:
     def best_moves(self) -> Arrows:
         """All that are tied."""
         world = self.run.world
-        is_best = (world.optimal.regret == 0) & _has_a_value(world)[world.dynamics.origin]
+        is_best = (world.optimal.regret == 0) & errors.has_a_value(world)[world.dynamics.origin]
         return Arrows(TRUE_MOVES, is_best.astype(np.float64))
 
     @overlay("True values")
     def true_values(self) -> Heat:
         world = self.run.world
-        to_go = np.where(_has_a_value(world), world.optimal.to_go, np.nan)
+        to_go = np.where(errors.has_a_value(world), world.optimal.to_go, np.nan)
         if world.states_rewards:
             return Heat("true value V*", 0.0 - to_go)
         return Heat("true cost to go", to_go, is_cost=True)
 
+    @overlay("True Q values")
+    def true_action_values(self) -> ActionHeat:
+        world = self.run.world
+        exists = errors.has_a_value(world)[world.dynamics.origin] & world.dynamics.present
+        cost = world.optimal.action_cost
+        cost = np.where(exists & np.isfinite(cost), cost, np.nan)
+        if world.states_rewards:
+            return ActionHeat("true Q*", 0.0 - cost)
+        return ActionHeat("true cost by this move", cost, is_cost=True)
+
+    @overlay("Value error")
+    def value_errors(self) -> Heat:
+        gaps = errors.value_errors(self.run.agent, self.run.world)
+        return Heat("error of its value", np.abs(gaps), is_cost=True)
+
+    @overlay("Policy error")
+    def policy_errors(self) -> Heat:
+        return Heat("regret of its best move", errors.policy_errors(self.run), is_cost=True)
+
     def facts_of_state(self, state: int, layers: Iterable[Layer]) -> Iterator[tuple[str, str]]:
         world, agent = self.run.world, self.run.agent
         actions = range(*world.dynamics.first[state : state + 2])[:8]
+        is_learner = isinstance(agent, Learner)
         for layer in layers:
             if isinstance(layer, Heat) and not math.isnan(value := layer.values[state]):
                 yield layer.label, number(value)
+            elif isinstance(layer, ActionHeat) and not (is_learner and layer.label == "Q"):
+                for action in (a for a in actions if not math.isnan(layer.values[a])):
+                    name = layer.label.replace("this move", "").strip()
+                    yield f"{name} {world.action_name(action)}", number(layer.values[action])
             elif isinstance(layer, Regions) and layer.region[state] != NONE:
                 yield layer.labels[layer.region[state]], ""
             elif isinstance(layer, Fog | Marks):
@@ -140,7 +172,7 @@ class Views:
             elif isinstance(layer, Arrows) and layer.label == TRUE_MOVES:
                 if best := [world.action_name(a) for a in actions if layer.weights[a]]:
                     yield layer.label, ", ".join(best)
-            elif isinstance(layer, Arrows) and not isinstance(agent, Learner):
+            elif isinstance(layer, Arrows) and not is_learner:
                 for action in actions:
                     if layer.weights[action] > 0:
                         yield world.action_name(action), number(layer.weights[action])
@@ -160,12 +192,6 @@ class Views:
                     yield f"{kind} {world.action_name(way)}", number(layer.crossings[way])
                 elif isinstance(layer, Marks) and layer.actions[way]:
                     yield f"{layer.label}: {world.action_name(way)}", ""
-
-
-def _has_a_value(world: World) -> Flags:
-    """The states in which an agent can stand and choose, and from which some policy ends."""
-    is_open = (world.surface == FREE) & (world.dynamics.ending == ONGOING)
-    return np.asarray(is_open & np.isfinite(world.optimal.to_go))
 
 
 @lru_cache(maxsize=4)

@@ -14,8 +14,10 @@ from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
 from game.dialogs.keys import show_keys
 from game.dialogs.lessons import ask_lesson
+from game.dialogs.measures import ask_measure
 from game.dialogs.new_world import ask_new_world
 from game.dialogs.places import ask_worth, is_ending
+from game.dialogs.sweep import ask_parameter
 from game.state.camera import Camera
 from game.state.luck import Luck
 from game.state.screen import Page
@@ -133,13 +135,14 @@ class Commands:
                 "reload": Command("Read agents' files again", ("Ctrl+R",), scenarios.reload_agents, "restart", lambda: any(map(agent_file, window.frame.scenario.agents))),
                 "seed": Command("Type a seed", ("Shift+S",), self._type_seed),
                 "luck": Command(f"Was that luck? Run {SEEDS} seeds", ("K",), luck.toggle),
+                "sweep": Command("Sweep a parameter", ("Shift+K",), do(ask_parameter, window, self._ui)),
             },
             "View": {
                 "zoom in": Command("Zoom in", ("+", "="), lambda: window.camera.zoom_by(1.5), "plus"),
                 "zoom out": Command("Zoom out", ("-",), lambda: window.camera.zoom_by(1 / 1.5), "minus"),
                 "fit": Command("Show the whole world", ("F",), lambda: setattr(window, "camera", Camera()), "fit"),
                 "recent": Command("Chart the latest episodes, or all", ("O",), lambda: worker.want(recent=not worker.wanted.recent)),
-                "gauge": Command("Chart regret, which has no luck in it, or the plain sum", ("Shift+O",), lambda: worker.want(other_gauge=not worker.wanted.other_gauge), "", lambda: not window.lane.world.is_sure),
+                "gauge": Command("Choose what the chart plots", ("Shift+O",), do(ask_measure, window, self._ui)),
                 "side": Command("Show or hide the agents' panel", ("I",), do(self._turn_to, "side"), "side"),
                 "chart": Command("Show or hide the chart", ("H",), do(self._turn_to, "chart"), "chart"),
                 "smaller": Command("Smaller text", ("Ctrl+-",), do(self._change_text, -1), "smaller"),

@@ -98,10 +98,9 @@ class Saving:
         for lane in frame.lanes:
             label, trace = f"{lane.title} {lane.settings}".strip(), lane.trace
             if lane.index < len(bands) and (band := bands[lane.index]):
-                episodes = np.arange(1, len(band.mean) + 1)
                 curves.append(Curve("this seed", trace.episode, trace.mean, lane.index, ghost=True))
                 label += f", mean of {self._luck.seeds} seeds"
-                mean = Curve(label, episodes, band.mean, lane.index, band.low, band.high)
+                mean = Curve(label, band.episode, band.mean, lane.index, band.low, band.high)
                 curves.append(mean._replace(failed=band.failed))
             else:
                 own = Curve(label, trace.episode, trace.mean, lane.index, failed=trace.failed)

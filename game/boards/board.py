@@ -13,9 +13,18 @@ from pygame import Rect
 
 from engine import InputError, Maze, World
 from engine.compiled import FloatGrid
-from engine.doors.insight import OUTDATED, TRUE_ROUTE, Chain, Fog, Heat, Marks, Regions
+from engine.doors.insight import (
+    OUTDATED,
+    TRUE_ROUTE,
+    Chain,
+    Fog,
+    Heat,
+    Marks,
+    Regions,
+    heat_colours,
+)
 from engine.doors.window import LAYERS, MOVES, PIT, is_due, split_row
-from game.boards.heat import HeatScale, heat_colours
+from game.boards.heat import HeatScale
 from game.boards.raster import draw_many
 from game.boards.symbols import best_pointer, pointer, symbol, token
 from game.state.camera import Bounds, View
@@ -231,9 +240,17 @@ def mark_image(marks: Marks, size: int, theme: Theme) -> pygame.Surface:
 
 @functools.cache
 def palette(theme: Theme) -> list[Colour]:
-    colours = [theme.floor] * HEAT + heat_colours(theme)
+    ramps = heat_colours(theme.floor, theme.heat_strength).astype(int).tolist()
+    colours = [theme.floor] * HEAT + [(red, green, blue) for red, green, blue in ramps]
     colours[FOG], colours[SEEN_WALL] = theme.fog, theme.wall
     colours[FOGGED_WALL] = mix(theme.wall, theme.fog, 0.45)
     colours[REGION : REGION + 3] = theme.regions
     colours[MUD : MUD + 10] = [mix(theme.floor, theme.mud, 0.15 + cost / 20) for cost in range(10)]
     return colours
+
+
+@functools.lru_cache(maxsize=4)
+def mapped(theme: Theme, masks: tuple[int, ...]) -> np.ndarray:
+    """The palette as the pixels of a surface with these colour masks."""
+    weights = np.array([mask & -mask for mask in masks], np.uint32)
+    return np.asarray(np.array(palette(theme), np.uint32) @ weights)

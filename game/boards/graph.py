@@ -9,8 +9,9 @@ from pygame import Rect
 
 from engine import Graph
 from engine.compiled import FloatGrid
-from engine.doors.insight import OUTDATED, Flow, Heat, Marks, Regions
+from engine.doors.insight import OUTDATED, ActionHeat, Flow, Heat, Marks, Regions
 from engine.doors.window import FREE, PIT, REMOVED, WALL, number
+from game.boards.action_values import draw_move_labels
 from game.boards.board import FLOOR, FOG, HEAT, SEEN_WALL, Board, palette, unit
 from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom
@@ -124,6 +125,8 @@ class GraphBoard(Board[Graph]):
         if self.is_detailed:
             room = LabelRoom(self.rect, self._covered(), self.ui.px(2))
         self._draw_amounts(room)
+        if self.is_detailed and self.lane.first(ActionHeat):
+            self._draw_action_values(scales, room)
         if room:
             # Then a name has the first claim on the room, then a cost, and then a node's number.
             is_short = np.array([self._bears_name(state) for state in self.nodes.tolist()], bool)
@@ -195,6 +198,12 @@ class GraphBoard(Board[Graph]):
                     self.ui.stamp(
                         gem(max(round(size * 0.5), 9), value > 0, theme), (x, y - size / 2)
                     )
+
+    def _draw_action_values(self, scales: Mapping[str, HeatScale], room: LabelRoom | None) -> None:
+        moves = self.world.dynamics
+        actions = np.flatnonzero(moves.present & np.isin(moves.origin, self.nodes))
+        ways = unit(self.points[self.world.heading[actions]] - self.points[moves.origin[actions]])
+        draw_move_labels(self, scales, actions, ways, room)
 
     def _draw_believed_edges(self) -> None:
         """Faintly, those that are gone without the agent's knowing."""

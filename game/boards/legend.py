@@ -11,8 +11,10 @@ from pygame import Rect
 
 from engine import Maze, World
 from engine.doors.insight import (
+    SHADES,
     TRUE_MOVES,
     TRUE_ROUTE,
+    ActionHeat,
     Arrows,
     Chain,
     Flow,
@@ -23,9 +25,9 @@ from engine.doors.insight import (
     Marks,
     Regions,
 )
-from engine.doors.window import PIT, number
-from game.boards.board import MUD, mark_image, palette
-from game.boards.heat import SHADES, HeatScale, heat_colours
+from engine.doors.window import PIT
+from game.boards.board import HEAT, MUD, mark_image, palette
+from game.boards.heat import HeatScale
 from game.boards.layers import painted
 from game.boards.symbols import amount, best_pointer, gem, pointer, symbol
 from game.state.window_state import WindowState
@@ -83,7 +85,7 @@ class Legend:
     def draw(self, room: Rect, top: int) -> None:
         choices = self._choices(room)
         shown = choices[min(self._focus, len(choices) - 1)]
-        ranges = [_ends(scale) for own in self._scales for scale in own.values()]
+        ranges = [scale.ends for own in self._scales for scale in own.values()]
         looks = [entry.label for entry in shown.entries], ranges, self._colours, self._focus
         rect = Rect(room.x, top, room.width, room.height)
         self._ui.steady("legend", rect, looks, partial(self._draw, shown))
@@ -139,7 +141,7 @@ class Legend:
     def _entries(self, layer: Layer, lane: int) -> Iterator[Entry]:
         ui, theme = self._ui, self._ui.theme
         match layer:
-            case Heat():
+            case Heat() | ActionHeat():
                 yield self._heat(layer.label, self._scales[lane][layer.label])
             case Regions():
                 for index, label in enumerate(layer.labels[:3]):
@@ -203,9 +205,9 @@ class Legend:
             self._ui.icon("disc", (x, key.centery), self._ui.theme.muted, 3.5)
 
     def _ramp(self, scale: HeatScale, rect: Rect) -> None:
-        ui, colours = self._ui, heat_colours(self._ui.theme)
+        ui, colours = self._ui, palette(self._ui.theme)[HEAT:]
         ui.take(rect, "left", 6)
-        left, right = _ends(scale)
+        left, right = scale.ends
         if right and not scale.is_neutral:
             ui.text("better", ui.take(rect, "right", _BETTER), SMALL, ui.theme.muted, "right")
         cut(rect, "left", ui.text(left, rect, SMALL, ui.theme.muted))
@@ -215,15 +217,6 @@ class Legend:
             for x in range(0, bar.width, 2):
                 shade = scale.ramp[x * SHADES // bar.width]
                 ui.fill((bar.x + x, bar.y, 2, bar.height), colours[shade])
-
-
-def _ends(scale: HeatScale) -> tuple[str, str]:
-    """What to write on each side of its ramp; the second is empty if it needs no ramp."""
-    if scale.low == scale.high:
-        return f"only {number(scale.low, 2)} so far" if scale.low else "none yet", ""
-    low = "≤" * scale.has_lower + number(scale.low, 2)
-    high = "≥" * scale.has_higher + number(scale.high, 2)
-    return (high, low) if scale.is_cost else (low, high)
 
 
 @functools.lru_cache(maxsize=32)

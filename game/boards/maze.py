@@ -10,8 +10,9 @@ from pygame import Rect
 
 from engine import Maze
 from engine.compiled import FloatGrid
-from engine.doors.insight import OUTDATED, Arrows, Flow, Heat, Marks, Regions
+from engine.doors.insight import OUTDATED, ActionHeat, Arrows, Flow, Heat, Marks, Regions, grids
 from engine.doors.window import EAST, FREE, MOVES, PIT, SOUTH, WALL, number
+from game.boards.action_values import Wedges, has_numbers
 from game.boards.board import (
     FLOOR,
     FOG,
@@ -20,6 +21,7 @@ from game.boards.board import (
     MUD,
     SEEN_WALL,
     Board,
+    mapped,
     palette,
 )
 from game.boards.heat import HeatScale
@@ -62,7 +64,9 @@ class MazeBoard(Board[Maze]):
         self.area = self._rect_of(self.columns, self.rows)
 
     def centres(self, states: Sequence[int] | np.ndarray) -> FloatGrid:
-        centres = _middles(self.world.width, self.world.height).take(np.asarray(states, int), 0)
+        centres = grids.middles(self.world.width, self.world.states).take(
+            np.asarray(states, int), 0
+        )
         centres *= self.size
         centres += self._corner
         return centres
@@ -89,9 +93,13 @@ class MazeBoard(Board[Maze]):
         rows, columns = self.rows[::stride], self.columns[::stride]
         self.cells = _cells(rows, columns, self.world.width)
         self._draw_ground(scales, (len(columns), len(rows)))
+        q = self.lane.first(ActionHeat)
+        if wedges := q and Wedges(self, q, scales[q.label]):
+            wedges.draw_colours()
+        self._has_q_numbers = bool(q) and has_numbers(self, self.world.moves)
         self._draw_lines()
         is_crowded = bool(
-            self._written_heat() or (self.size >= _ARROWS_FROM and self.lane.all(Arrows))
+            q or self._written_heat() or (self.size >= _ARROWS_FROM and self.lane.all(Arrows))
         )
         has_layers = self.size >= _SYMBOLS_FROM and not self.world.is_sure
         if has_layers:
@@ -104,12 +112,17 @@ class MazeBoard(Board[Maze]):
         if self.size >= _ARROWS_FROM:
             self._draw_arrows()
         self.draw_chains(min(max(self.size * 0.11, 2), self.ui.px(6)))
+        if wedges:
+            wedges.draw_numbers()
         self._draw_marks()
         self._draw_ends(is_crowded)
         if has_layers:
             draw_amounts(self, is_crowded)
         self.draw_scheduled()
-        self.draw_agent(self.size * 0.74, text=self._value_text(self.lane.state))
+        self.draw_agent(
+            self.size * (0.3 if self._has_q_numbers else 0.74),
+            text=self._value_text(self.lane.state),
+        )
 
     def outline(self, state: int, colour: Colour) -> None:
         row, column = divmod(state, self.world.width)
@@ -134,7 +147,7 @@ class MazeBoard(Board[Maze]):
         fills[walls], self._fills = SEEN_WALL, fills
         if self.size < _SYMBOLS_FROM and not self.blind:
             fills[world.surface[cells] == PIT] = FOGGED_WALL
-        pixels = _mapped(self.theme, self.ui.surface.get_masks()[:3])[fills]
+        pixels = mapped(self.theme, self.ui.surface.get_masks()[:3])[fills]
         for states, colour, share in (
             [] if world.is_sure else tints(self, self.size >= _SYMBOLS_FROM)
         ):
@@ -211,7 +224,7 @@ class MazeBoard(Board[Maze]):
                 face = Face(round(min(pixels, size * 0.22 * letters / len(text))))
                 self.write(text, centre, face, theme.ink_on(palette(theme)[fill]))
         if size >= _ARROWS_FROM:
-            is_aside = bool(heat or self.lane.all(Arrows))
+            is_aside = bool(heat or self.lane.all(Arrows) or self._has_q_numbers)
             face = Face(max(round(size * (0.24 if is_aside else 0.4)), 9), True)
             mud = self._visible(world.toll > 1)
             centres = self.centres(mud) + size * 0.33 * is_aside
@@ -220,10 +233,13 @@ class MazeBoard(Board[Maze]):
 
     def _draw_arrows(self) -> None:
         reach = 0.39 if self.size >= self.ui.px(46) else 0.24
+        span = 0.64 - reach
+        if self._has_q_numbers:  # those take the rim
+            reach, span = 0.08, 0.2
         if best := self.lane.arrows(true=True):
             cells, moves = np.nonzero(best.weights.reshape(-1, self.world.moves)[self.cells])
             tips = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)
-            self.stamp_best_moves(tips, _DIRECTIONS[moves], self.size * (0.71 - reach))
+            self.stamp_best_moves(tips, _DIRECTIONS[moves], self.size * (span + 0.07))
         if not (arrows := self.lane.arrows(true=False)):
             return
         weights = arrows.weights.reshape(-1, self.world.moves)[self.cells]
@@ -234,7 +250,7 @@ class MazeBoard(Board[Maze]):
             is_best = best.weights[self.cells[cells] * self.world.moves + moves] > 0
             levels[is_best] = levels[is_best].clip(max=2)
             inks[is_best] = self.theme.ink_on(self.theme.target) != self.theme.ink
-        sizes = tuple(round(self.size * (0.64 - reach) * (level + 1) / 5) for level in range(5))
+        sizes = tuple(round(self.size * span * (level + 1) / 5) for level in range(5))
         images = _arrows(sizes, self.theme)[inks, moves, levels]
         centres = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)
         corners = np.floor(centres - (np.array(sizes)[levels, None] - 1) / 2).tolist()
@@ -256,7 +272,7 @@ class MazeBoard(Board[Maze]):
 
     def _draw_marks(self) -> None:
         """They make way for the optimal moves, which a slider turns as it makes all stale."""
-        world, is_aside = self.world, bool(self.lane.arrows(true=True))
+        world, is_aside = self.world, bool(self.lane.arrows(true=True)) or self._has_q_numbers
         size = max(round(self.size * (0.2 if is_aside else 0.5)), 7)
         for marks in self.lane.all(Marks):
             actions, states = np.flatnonzero(marks.actions), np.flatnonzero(marks.states)
@@ -281,6 +297,8 @@ class MazeBoard(Board[Maze]):
     def _draw_ends(self, is_crowded: bool) -> None:
         size = max(self.size, self.ui.px(16))
         share, shift = (0.42, 0.3 * size) if is_crowded else (0.7, 0.0)
+        if self._has_q_numbers:
+            share, shift = 0.26, 0.36 * size
         for start in self.world.starts[:_MOST_SYMBOLS] if self.shows_start else ():
             if self.is_shown(start) and not self._agent_is_on(start):
                 x, y = self.centre(start)
@@ -295,12 +313,6 @@ def _cells(rows: range, columns: range, width: int) -> np.ndarray:
     return np.asarray(np.add.outer(np.array(rows) * width, columns)).ravel()
 
 
-@functools.lru_cache(maxsize=2)
-def _middles(width: int, height: int) -> FloatGrid:
-    rows, columns = np.divmod(np.arange(width * height), width)
-    return np.asarray(np.column_stack([columns, rows]) + 0.5)
-
-
 @functools.cache
 def _hides_ink(theme: Theme) -> np.ndarray:
     """For each fill, 1 if the ink does not show on it, and else 0."""
@@ -313,13 +325,6 @@ def _arrows(sizes: tuple[int, ...], theme: Theme) -> np.ndarray:
     inks = mix(theme.ink, theme.floor, 0.15), theme.panel
     images = (pointer(size, ink, turn) for ink in inks for turn in _DEGREES for size in sizes)
     return np.fromiter(images, object).reshape(2, len(_DEGREES), -1)
-
-
-@functools.lru_cache(maxsize=4)
-def _mapped(theme: Theme, masks: tuple[int, ...]) -> np.ndarray:
-    """The palette as the pixels of a surface with these colour masks."""
-    weights = np.array([mask & -mask for mask in masks], np.uint32)
-    return np.asarray(np.array(palette(theme), np.uint32) @ weights)
 
 
 @functools.lru_cache(maxsize=8)

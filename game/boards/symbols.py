@@ -82,6 +82,17 @@ def amount(text: str, pixels: int, colour: Colour | None, theme: Theme) -> pygam
     return canvas.surface
 
 
+@functools.lru_cache(maxsize=1024)
+def shaded_tag(text: str, pixels: int, colour: Colour, theme: Theme) -> pygame.Surface:
+    """A number on the colour that stands for it."""
+    face = Face(pixels, True)
+    size = width_of(text, face) + round(pixels * 0.7), round(pixels * 1.35)
+    canvas = Canvas(pygame.Surface(size, pygame.SRCALPHA), theme, 1)
+    canvas.box(rect := canvas.surface.get_rect(), colour, pixels // 2)
+    canvas.text(text, rect, face, theme.ink_on(colour), "centre")
+    return canvas.surface
+
+
 @functools.lru_cache(maxsize=64)
 def gem(size: int, is_gain: bool, theme: Theme) -> pygame.Surface:
     """A reward, where there is no room for its number."""

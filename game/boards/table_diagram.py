@@ -9,7 +9,8 @@ from pygame import Rect
 
 from engine import Table
 from engine.compiled import FloatGrid
-from engine.doors.insight import TRUE_ROUTE, Chain, Flow
+from engine.doors.insight import TRUE_ROUTE, ActionHeat, Chain, Flow
+from game.boards.action_values import draw_move_labels
 from game.boards.board import palette, unit
 from game.boards.branches import Branch, Move, moves_of
 from game.boards.heat import HeatScale
@@ -119,7 +120,7 @@ class DiagramBoard(TableBoard):
         fills = self.fills(slice(None), scales)
         self._draw_nodes(fills)
         if len(self.states) <= _MOST_CURVES and self.size >= self.ui.px(15):
-            self._draw_words(fills)
+            self._draw_words(fills, scales)
         self.draw_arrows(min(self.size * 0.7, self.ui.px(28)))
         self.draw_marks()
         self.draw_ends()
@@ -203,7 +204,7 @@ class DiagramBoard(TableBoard):
             disc = node(round(self.size), colours[fill], self.theme.muted)
             self.ui.scatter(disc, self.points[states[fills[states] == fill]])
 
-    def _draw_words(self, fills: np.ndarray) -> None:
+    def _draw_words(self, fills: np.ndarray, scales: Mapping[str, HeatScale]) -> None:
         """A name has the first claim on the room, then a move, a branch and a state's number."""
         ui, size, states = self.ui, self.size, self.states.tolist()
         covered = [Rect(x - size / 2, y - size / 2, size, size) for x, y in self.points[states]]
@@ -213,6 +214,9 @@ class DiagramBoard(TableBoard):
             tips, _ = self.anchors(np.array([move.actions[0] for move in self._moves], int))
             covered += [Rect(x - size / 6, y - size / 6, size / 3, size / 3) for x, y in tips]
         room, outside = LabelRoom(self.rect, covered, ui.px(1)), {}
+        actions = np.array([move.actions[0] for move in self._moves], int)
+        if self.lane.first(ActionHeat):
+            draw_move_labels(self, scales, actions, self.anchors(actions)[1], room)
         face = Face(round(min(max(self._spacing * 0.085, ui.px(10)), ui.px(13))))
         for state in states:
             name = short_name(self.world, state)

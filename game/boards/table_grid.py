@@ -10,9 +10,9 @@ from pygame import Rect
 
 from engine import Outcome, Table
 from engine.compiled import Flags, FloatGrid
-from engine.doors.insight import Flow
-from engine.doors.window import MOVES
-from game.boards.board import FOG, FOGGED_WALL, SEEN_WALL, palette, unit
+from engine.doors.insight import ActionHeat, Flow, grids
+from game.boards.action_values import Wedges, has_numbers
+from game.boards.board import FOG, FOGGED_WALL, SEEN_WALL, palette
 from game.boards.heat import HeatScale
 from game.boards.raster import draw_many
 from game.boards.table import TableBoard
@@ -34,9 +34,13 @@ class GridBoard(TableBoard):
         super().__init__(ui, window, lane, world, rect)
         self.bounds = 0, 0, world.columns, -(-world.states // world.columns)
         self.view = window.camera.view(rect.inflate(-4, -4), self.bounds, ui.px(120), whole=True)
-        self.size, self.points = self.view.scale, self.view.to_pixels(_middles(world))
+        self.size, self.points = (
+            self.view.scale,
+            self.view.to_pixels(grids.middles(world.columns, world.states)),
+        )
         self.states = self.in_view(self.size / 2)
         self._has_numbers = self.size >= ui.px(_NUMBERS_FROM)
+        self._has_q_numbers = bool(lane.first(ActionHeat)) and has_numbers(self, 4)
 
     def spot_at(self, at: Pixel) -> Spot | None:
         column, row = map(math.floor, self.view.to_world(at))
@@ -50,18 +54,21 @@ class GridBoard(TableBoard):
         pygame.draw.rect(self.ui.surface, colour, cell.inflate(3, 3), self.ui.px(2))
 
     def anchors(self, actions: np.ndarray) -> tuple[FloatGrid, FloatGrid]:
-        ways = _ways(self.world)[actions]
-        reach = self.size * (0.39 if self._has_numbers else 0.25)
+        ways = grids.ways_of(self.world)[actions]
+        reach = self.size * (0.08 if self._has_q_numbers else 0.39 if self._has_numbers else 0.25)
         return self.points[self.world.origin[actions]] + ways * reach, ways
 
     def badge(self, state: int, side: int) -> tuple[Point, float]:
         x, y = self.centre(state)
         if side > 0:
             return (x, y), self.size * 0.96
-        return (x - 0.3 * self.size, y - 0.3 * self.size), self.size * 0.56
+        shift, share = (0.36, 0.35) if self._has_q_numbers else (0.3, 0.56)
+        return (x - shift * self.size, y - shift * self.size), self.size * share
 
     def aim_of(self, action: int) -> Point:
-        x, y = self.points[self.world.origin[action]] + _ways(self.world)[action] * self.size
+        x, y = (
+            self.points[self.world.origin[action]] + grids.ways_of(self.world)[action] * self.size
+        )
         return x, y
 
     def draw(self, scales: Mapping[str, HeatScale]) -> None:
@@ -69,28 +76,35 @@ class GridBoard(TableBoard):
         if not self.blind:
             fills[never := never_entered(self.world)] = FOGGED_WALL
             self.states = self.states[~never[self.states]]
-        self._draw_cells(fills)
+        q = self.lane.first(ActionHeat)
+        wedges = q and Wedges(self, q, scales[q.label])
+        self._draw_cells(fills, wedges)
         self._draw_flows()
+        if wedges:
+            wedges.draw_numbers()
         if self._has_numbers:
             face = Face(round(min(self.size * 0.2, self.ui.px(20))))
             for state in self.states[fills[self.states] != FOG].tolist():
                 if text := self.value_text(state):
                     fitting = Face(min(face.pixels, round(self.size * 0.88 / len(text))))
                     self.write(text, self.centre(state), fitting, self.ink_on(fills[state]))
-        self.draw_arrows(self.size * (0.32 if self._has_numbers else 0.47), fills)
+        self.draw_arrows(
+            self.size * (0.26 if self._has_q_numbers else 0.32 if self._has_numbers else 0.47),
+            fills,
+        )
         self.draw_chains(min(max(self.size * 0.11, 2), self.ui.px(6)))
         self.draw_marks()
         self.draw_ends()
         self.draw_worths()
         self.draw_scheduled()
         text = self.value_text(self.lane.state) if self._has_numbers else ""
-        self.draw_agent(self.size * 0.6, text=text)
+        self.draw_agent(self.size * (0.3 if self._has_q_numbers else 0.6), text=text)
 
     def _area(self, left: float, top: float, width: int, height: int) -> Rect:
         corners = self.view.to_pixels([(left, top), (left + width, top + height)]).round()
         return Rect(corners[0].tolist(), np.maximum(corners[1] - corners[0], 1).tolist())
 
-    def _draw_cells(self, fills: np.ndarray) -> None:
+    def _draw_cells(self, fills: np.ndarray, wedges: Wedges | None) -> None:
         ui, (_, _, width, height) = self.ui, map(int, self.bounds)
         cells = np.pad(fills, (0, width * height - len(fills)), constant_values=SEEN_WALL)
         (left, top), (right, bottom) = map(
@@ -103,6 +117,8 @@ class GridBoard(TableBoard):
         area = self._area(left, top, *shown.shape)
         image = pygame.surfarray.make_surface(np.array(palette(self.theme), np.uint8)[shown])
         ui.surface.blit(pygame.transform.scale(image, area.size), area)
+        if wedges:
+            wedges.draw_colours()
         if self.size >= _GRID_FROM:
             for column in range(1, len(shown)):
                 ui.fill(
@@ -118,7 +134,7 @@ class GridBoard(TableBoard):
             widths = np.sqrt(flow.crossings / max(flow.crossings.max(), 1)) * self.size * 0.3
             actions = self.actions_in_view(widths >= 0.8)
             starts = self.points[self.world.origin[actions]]
-            ends = starts + _ways(self.world)[actions] * self.size / 2
+            ends = starts + grids.ways_of(self.world)[actions] * self.size / 2
             colour = self.theme.muted if flow.predicted else self.colour
             draw_many(self.ui.surface, starts, ends, widths[actions], colour)
 
@@ -130,21 +146,3 @@ def never_entered(table: Table) -> Flags:
     never = np.asarray(table.dynamics.ending == Outcome.ONGOING)
     never[successor[successor != table.origin[action]]] = never[table.starts] = False
     return never
-
-
-@functools.lru_cache(maxsize=4)
-def _middles(table: Table) -> FloatGrid:
-    rows, columns = np.divmod(np.arange(table.states), table.columns)
-    return np.asarray(np.column_stack([columns, rows]) + 0.5)
-
-
-@functools.lru_cache(maxsize=4)
-def _ways(table: Table) -> FloatGrid:
-    """Each action's direction: that of its name, or else that in which it moves in the mean."""
-    action, successor, chance, _, _ = table.branches
-    shifts = (_middles(table)[successor] - _middles(table)[table.origin[action]]).T
-    ways = unit(np.column_stack([np.bincount(action, chance * shift) for shift in shifts]))
-    names = np.array(table.action_names)
-    for name, way in MOVES.items():
-        ways[names == name] = way
-    return ways

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import Rect
 
 from engine.compiled import FloatGrid, Floats
-from engine.doors.window import RECENT, number, short
+from engine.doors.window import RECENT, Gauge, number, short
 from game.ui.canvas import TINY
 from game.ui.widgets import Ui
 
@@ -19,7 +19,9 @@ _AS_GOOD_AS_0 = 1e-9  # of the unit
 class Axes:
     plot: Rect  # set once the room that the labels need is known
 
-    def __init__(self, ui: Ui, last: float, recent: bool, values: Floats, unit: float) -> None:
+    def __init__(
+        self, ui: Ui, last: float, recent: bool, values: Floats, unit: float, gauge: Gauge
+    ) -> None:
         """Wide enough for the episodes up to `last`, or the `recent` of them, and for `values`.
 
         A log scale that has to pass through 0 is straight for values well below the `unit`.
@@ -30,10 +32,14 @@ class Axes:
         values = values[np.isfinite(values)]
         low, high = (values.min(), values.max()) if values.any() else (0.0, unit)
         is_positive = low > unit * _AS_GOOD_AS_0
-        self.logarithmic = bool(max(high, -low) > _LOG_FROM * (low if is_positive else unit))
+        is_wide = max(high, -low) > _LOG_FROM * (low if is_positive else unit)
+        # A total is read by its slope, which a log scale would bend.
+        self.logarithmic = bool(is_wide and not (gauge.is_standing or gauge is Gauge.ARRIVAL))
         self._knee = 0.0 if is_positive else 10.0 ** round(math.log10(unit))
         self._high = _round_up(high * 1.05, _ENDS) if high > 0 else 0.0
         self._low = -_round_up(low * -1.05, _ENDS) if low < 0 else 0.0
+        if gauge is Gauge.ARRIVAL:
+            self._high = 104.0
         if self.logarithmic and is_positive:
             self._low = low / 1.35
 
@@ -99,7 +105,10 @@ class Axes:
             label = Rect(foot.x, y - ui.px(8), plot.x - foot.x - ui.px(5), ui.px(16))
             ui.text(tick_label(value), label, TINY, muted, "right")
         ui.fill((plot.x, plot.bottom, plot.width, 1), ui.theme.disabled)
-        foot.move_ip(0, ui.px(2))
+        self.draw_foot(foot.move(0, ui.px(2)))
+
+    def draw_foot(self, foot: Rect) -> None:
+        ui, plot, muted = self._ui, self.plot, self._ui.theme.muted
         name = ui.text("episode", foot, TINY, muted, "right")
         write = "{:,.0f}".format if self._recent or self.last < 1e6 else short
         spacing = max(ui.width(write(self.last), TINY) + ui.px(18), ui.px(56))

@@ -7,8 +7,9 @@ from functools import partial
 from pygame import Rect
 
 from engine import InputError
-from engine.doors.window import Parameter, Setting, number
+from engine.doors.window import Axis, Parameter, Setting, number
 from game.dialogs.frames import Item, menu
+from game.dialogs.sweep import toggle_sweep
 from game.state.frame import LaneView
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL
@@ -18,12 +19,11 @@ from game.ui.widgets import Ui
 def draw_parameters(
     ui: Ui, window: WindowState, lane: LaneView, column: Rect, only: Sequence[str] = ()
 ) -> None:
-    settings = lane.spec.settings
-    for name, declared in lane.spec.kind.parameters().items():
-        if only and name not in only:
-            continue
-        if declared.only_if and settings[declared.only_if[0]] not in declared.only_if[1].split("|"):
-            continue
+    listed = lane.parameters
+    plain = [name for name, each in listed.items() if not each.is_technical]
+    is_open = "more settings shown" in window.screen.folded
+    for name in [name for name in listed if name in only] if only else listed if is_open else plain:
+        declared = listed[name]
         _draw(ui, window, lane, ui.take(column, "top", 28), declared, None)
         if declared.by_state and window.selected is not None:
             _draw(ui, window, lane, ui.take(column, "top", 28), declared, window.selected)
@@ -31,6 +31,12 @@ def draw_parameters(
             hint = f"Click a state with Point to give it its own {name}."
             ui.paragraph(hint, column, SMALL, ui.theme.muted)
             ui.take(column, "top", 2)
+    if len(plain) < len(listed) and not only:
+        row, tip = ui.take(column, "top", 22), "Settings in the terms of its paper"
+        fold = partial(window.screen.folded.symmetric_difference_update, {"more settings shown"})
+        ink = ui.theme.ink if ui.zone("technical", row, click=fold, tip=tip) else ui.theme.muted
+        ui.icon("up" if is_open else "step", ui.take(row, "left", 10).center, ink, 11)
+        ui.text("Fewer settings" if is_open else "More settings", ui.inset(row, 6, 0), SMALL, ink)
 
 
 def _draw(
@@ -52,8 +58,11 @@ def _draw(
 
     words = ui.take(row, "left", 86)
     tip = declared.help + ("" if declared.choices else f". From {declared.range}.")
-    ui.zone(f"{label} name", words, tip=tip)
-    ui.text(label, words, colour=ui.theme.ink if state is None else ui.theme.accent)
+    if state is None:
+        draw_name(ui, window, f"{label} name", words, Axis(name), tip)
+    else:
+        ui.zone(f"{label} name", words, tip=tip)
+        ui.text(label, words, colour=ui.theme.accent)
     if isinstance(value, str):
         items = [
             Item(word, partial(set_to, word), chosen=word == value) for word in declared.choices
@@ -83,6 +92,18 @@ def _draw(
         return slide
 
     ui.slider(label, row, _share_of(declared, value), begin, ui.theme.lane(lane.index), tip)
+
+
+def draw_name(ui: Ui, window: WindowState, zone: str, rect: Rect, axis: Axis, tip: str) -> None:
+    """A click on a parameter's name sweeps it."""
+    is_swept = bool(window.sweeping.axis and window.sweeping.axis.name == axis.name)
+    offer = "Click to end the sweep." if is_swept else "Click to chart its effect (Shift+K)."
+    tip, click = f"{tip.removesuffix('.')}. {offer}", partial(toggle_sweep, window, axis.name)
+    is_lit = ui.zone(zone, rect, click=click, tip=tip) or is_swept
+    width = ui.text(axis.label, rect, colour=ui.theme.accent if is_lit else None)
+    if width + ui.px(17) <= rect.width:
+        ink = ui.theme.accent if is_lit else ui.theme.disabled
+        ui.icon("chart", (rect.x + width + ui.px(11), rect.centery), ink, 12)
 
 
 def _plain(text: str, declared: Parameter) -> str:

@@ -37,15 +37,14 @@ _UNDER_CHANCE = {
     "Last": _Column(50, _COLUMNS["Last"].tip),
     "Route": _Column(56, "The expected cost if it stopped exploring; green if least.", "Policy"),
     "Regret": _Column(58, _REGRET),
+    "Per arrival": _Column(
+        76, "Regret for each completed episode: least is best. Stalling adds to it.", "Regret/ep."
+    ),
     "Recovery": _Column(70, "Episodes from the last edit to a best policy."),
 }
 _WITH_REWARDS = {
     "Last": _Column(50, "The reward of the last episode."),
     "Route": _Column(48, "The expected reward if it stopped exploring; green if highest.", "Value"),
-    "Waste": _Column(52, "All reward short of the optimum. Good luck can take it below 0."),
-    "Per arrival": _Column(
-        72, "Waste for each completed episode: least is best. Stalling adds to it.", "Waste/ep."
-    ),
 }
 _ORDER = "Last", "Route", "Regret", "Waste", "Per arrival", "Recovery"
 WIDTH = _NAME + 84 + sum(column.width for column in _COLUMNS.values())  # points
@@ -55,10 +54,8 @@ def _columns_for(world: World) -> dict[str, _Column]:
     """From right to left."""
     columns = _COLUMNS | (_UNDER_CHANCE if not world.is_sure else {})
     columns |= _WITH_REWARDS if world.states_rewards else {}
-    if world.rules.discount < 1 or world.is_endless:  # there, waste is regret
+    if not world.is_sure:  # there, waste has luck in it
         del columns["Waste"]
-        each = columns["Per arrival"]
-        columns["Per arrival"] = _Column(76, each.tip.replace("Waste", "Regret"), "Regret/ep.")
     return {key: columns[key] for key in _ORDER[::-1] if key in columns}
 
 
@@ -75,9 +72,7 @@ def draw_scoreboard(space: Workspace, rect: Rect) -> None:
     if not any(lane.edited_in for lane in window.frame.lanes):
         del columns["Recovery"]
     spare = ("Last", "Route", "Recovery", "Waste")  # these give way in a narrow panel
-    for key in (
-        spare if window.lane.world.is_sure else ("Last", "Waste", "Recovery", "Regret", "Route")
-    ):
+    for key in spare if window.lane.world.is_sure else ("Last", "Recovery", "Regret", "Route"):
         if needed + ui.px(sum(column.width for column in columns.values())) > rect.width:
             columns.pop(key, None)
     for key, (width, tip, title) in columns.items():

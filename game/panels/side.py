@@ -35,7 +35,7 @@ def draw_side(space: Workspace, rect: Rect) -> None:
             selected = None if window.selected is None else window.lane.world.place(window.selected)
             layout = {*window.screen.folded}, window.screen.presenting
             focused = window.lane.index, window.lane.toggles, selected
-            looks = agents, focused, layout, {**window.editor.awaited}
+            looks = agents, focused, layout, window.sweeping.axis, {**window.editor.awaited}
             ui.steady("agents", column, looks, partial(_draw_controls, space))
             _draw_scheduled(space, column)
         heading = column.y

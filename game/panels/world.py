@@ -8,8 +8,9 @@ import numpy as np
 from pygame import Rect
 
 from engine import InputError, World
-from engine.doors.window import LOSES_THE_TRIP, NUMBERS, SIZE
+from engine.doors.window import LOSES_THE_TRIP, NUMBERS, SIZE, Axis, world_axes
 from game.dialogs.numbers import Field
+from game.panels.parameters import draw_name
 from game.panels.workspace import Workspace
 from game.ui.canvas import SMALL
 from game.ui.input import Entry
@@ -90,7 +91,7 @@ def draw_world(space: Workspace, column: Rect) -> None:
         text = _text(values[dial])
         accept = partial(_type, space, dial)
         ui.input.entry = Entry(f"world {dial.label} value", text, lambda t: t == text or accept(t))
-    ui.steady("world", column, (values, restarts, "traps" in folded), draw)
+    ui.steady("world", column, (values, restarts, "traps" in folded, window.sweeping.axis), draw)
 
 
 def draw_dials(space: Workspace, column: Rect, names: Sequence[str]) -> None:
@@ -127,8 +128,11 @@ def _draw_dial(space: Workspace, column: Rect, dial: Dial, value: float | None) 
     ui, editor, name, stops = space.ui, space.window.editor, f"world {dial.label}", dial.stops
     row, tip = ui.take(column, "top", 28), f"{dial.tip} ({space.commands['world'].keys[0]})"
     words = ui.take(row, "left", 86)
-    ui.zone(f"{name} name", words, tip=tip)
-    ui.text(dial.label, words)
+    if (axis := Axis(f"world.{dial.name}")) in world_axes(space.window.lane.world):
+        draw_name(ui, space.window, f"{name} name", words, axis, tip)
+    else:
+        ui.zone(f"{name} name", words, tip=tip)
+        ui.text(dial.label, words)
     field = ui.inset(ui.take(row, "right", 58), 0, 2)
     ui.field(f"{name} value", field, _text(value), partial(_type, space, dial), tip)
     if value is None:

@@ -9,11 +9,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine import Change, Graph, Maze, Scenario, Table, World
+from engine import Change, Graph, Scenario, Table, World
 from engine.compiled import Counts, Flags
 from engine.doors.insight import (
+    ERRORS,
     TRUE_MOVES,
     TRUTHS,
+    ActionHeat,
+    AnyHeat,
     Arrows,
     Explanation,
     Heat,
@@ -25,12 +28,14 @@ from engine.doors.insight import (
     Views,
     judged,
 )
+from engine.doors.insight import grid_of as grid_of
 from engine.doors.window import (
     Gauge,
     History,
     Human,
     Lab,
     Lane,
+    Parameter,
     Race,
     Spec,
     Told,
@@ -58,7 +63,8 @@ class Wanted(NamedTuple):
     overlays: Mapping[str, bool] = MappingProxyType({})  # newest last; "*": the usual ones
     spot: Spot | None = None
     recent: bool = False  # chart the latest episodes only
-    other_gauge: bool = False  # chart regret in place of the plain sum, or the other way round
+    gauge: Gauge | None = None  # None for the one that suits the world
+    smoothing: int | None = None  # points of a running mean; likewise
 
 
 class Toggle(NamedTuple):
@@ -109,6 +115,19 @@ class LaneView:
             return False
         return self.tried is None or step.next_state != step.state
 
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """Those that count at its present settings."""
+        return {
+            name: each
+            for name, each in self.spec.kind.parameters().items()
+            if not each.only_if or self.spec.settings[each.only_if[0]] in each.only_if[1].split("|")
+        }
+
+    @property
+    def heat(self) -> AnyHeat | None:
+        return self.first(Heat) or self.first(ActionHeat)
+
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [layer for layer in self.layers if isinstance(layer, kind)]
 
@@ -133,6 +152,7 @@ class Frame:
     horizon: int
     progress: float  # of a replay towards the clock
     gauge: Gauge  # of the traces
+    smoothing: int
     lanes: tuple[LaneView, ...]
     ghosts: tuple[GhostView, ...]
     can_undo: bool
@@ -162,13 +182,16 @@ class Frame:
 
 
 def make_frame(lab: Lab, wanted: Wanted, *, playing: bool = False) -> Frame:
+    """To chart the value error, it may send the lanes back to replay their episodes."""
     race = lab.race
+    race.measure_error(wanted.gauge is Gauge.VALUE_ERROR)
     in_fog = any(isinstance(lane.run.agent, Human) for lane in race.lanes)
     in_fog = in_fog and wanted.overlays.get("Fog", True)
     # Until the slowest has played the scenario's episodes, the quickest does not stretch the chart.
     last, slowest = lab.scenario.episodes, min(lane.run.finished for lane in race.lanes)
     last = last if last and slowest <= last else None
-    gauge = gauge_for(race.lanes[0].run.world, other=wanted.other_gauge)
+    world = race.lanes[0].run.world
+    gauge = wanted.gauge or gauge_for(world)
     traces = (lane.history.trace(gauge, recent=wanted.recent, last=last) for lane in race.lanes)
     lanes = tuple(_view(race, n, wanted, in_fog, playing, trace) for n, trace in enumerate(traces))
     spot, is_there = wanted.spot, _exists(wanted.spot, lanes)
@@ -177,7 +200,13 @@ def make_frame(lab: Lab, wanted: Wanted, *, playing: bool = False) -> Frame:
         GhostView(ghost.lane, ghost.history.trace(gauge, last=last), ghost.is_human)
         for ghost in lab.ghosts
     )
-    times = race.clock, lab.horizon, race.progress, gauge
+    times = (
+        race.clock,
+        lab.horizon,
+        race.progress,
+        gauge,
+        wanted.smoothing or gauge.smoothing(world),
+    )
     return Frame(lab.scenario, *times, lanes, ghosts, lab.can_undo, lab.can_redo, spot, facts)
 
 
@@ -241,15 +270,6 @@ def _verdict(lane: Lane, playing: bool) -> Verdict | None:
     return judged(world, lane.step) if lane.explained and lane.step and not is_dear else None
 
 
-def grid_of(world: World) -> tuple[int, int] | None:
-    """Its columns and rows, if it is drawn as a maze."""
-    if isinstance(world, Maze):
-        return world.width, world.height
-    if isinstance(world, Table) and world.columns:
-        return world.columns, -(-world.states // world.columns)
-    return None
-
-
 def _made(overlays: list[Overlay], in_fog: bool) -> tuple[Layer, ...]:
     return tuple(each.make() for each in overlays if not (in_fog and each.name in TRUTHS))
 
@@ -261,7 +281,7 @@ def _in_words(settings: Mapping[str, float | str]) -> str:
 
 
 def _fills(overlay: Overlay) -> bool:
-    return overlay.kind in (Heat, Regions)
+    return overlay.kind in (Heat, ActionHeat, Regions)
 
 
 def _shown(offered: list[Overlay], chosen: Mapping[str, bool], layout: str) -> list[Overlay]:
@@ -283,7 +303,9 @@ def _facts(lane: Lane, view: LaneView, spot: Spot) -> tuple[tuple[str, str], ...
     views, layers = Views(lane.run), view.layers
     in_fog = view.tried is not None
     if view.world.actions <= _SMALL_WORLD and not (in_fog and Told.TRUTH in lane.run.agent.told):
-        layers = _made(views.overlays(), in_fog)
+        on = {each.name for each in view.toggles if each.on}
+        lengthy = {*ERRORS, "True Q values"} - on
+        layers = _made([each for each in views.overlays() if each.name not in lengthy], in_fog)
     if spot.action is not None:
         return tuple(views.facts_of_edge(spot.action, layers))
     return tuple(views.facts_of_state(spot.state or 0, layers))

@@ -70,7 +70,8 @@ class Teacher:
                 text = f"You have left “{self.lesson.title}”."
                 self._window.messages.say(text, ("Back to it", back))
             self.lesson = self._cue = self._window.worker.watch = self._window.worker.stop_at = None
-            self._window.worker.want(overlays={})
+            self._window.worker.want(overlays={}, gauge=None, smoothing=None)
+            self._window.sweeping.begin(None)
             self._window.screen.folded, self._window.screen.hidden_pages = set(), set()
 
     def watch(self) -> None:
@@ -126,7 +127,9 @@ class Teacher:
             worker.playing = cue.ends != cue.begins and "human" not in scenario.agents
             worker.watch = (lambda lab: self._check(slide, lab, cue)) if slide.task else None
             shown = {} if slide.show is None else {"*": False, **dict.fromkeys(slide.show, True)}
-            worker.wanted = worker.wanted._replace(overlays=shown, recent=False)
+            worker.wanted = worker.wanted._replace(
+                overlays=shown, recent=False, gauge=slide.chart, smoothing=slide.smooth
+            )
             return cue, scenario, is_new_world
 
         def opened(result: tuple[Cue, object, bool]) -> None:
@@ -135,6 +138,7 @@ class Teacher:
                 if is_new_world:
                     window.leave_world()
                 self.set_the_scene()
+                window.sweeping.begin(slide.sweep)
                 window.screen.folded = {"agents", "show"} if slide.why and not slide.task else set()
                 window.screen.hidden_pages = {"side"}
                 self._luck_is_due = slide.luck

@@ -14,6 +14,7 @@ from game.state.messages import Messages
 from game.state.playback import Playback
 from game.state.screen import Screen
 from game.state.storage import Preferences
+from game.state.sweeping import Sweeping
 from game.state.worker import LabJob, Worker
 from game.ui.input import Action, Input
 from game.ui.widgets import Ui
@@ -33,6 +34,7 @@ class WindowState:
         self.messages, self.screen = Messages(), Screen()
         self.worker = Worker(self.messages.complain)
         self.background = BackgroundJobs(self.worker.reply, self.messages.complain)
+        self.sweeping = Sweeping(self.background)
         self.editor, self.playback = Editor(self.worker), Playback(self.worker)
 
         self.frame: Frame  # the one being drawn; none before the first is made
@@ -93,6 +95,7 @@ class WindowState:
 
     def leave_world(self) -> None:
         self.camera = Camera()
+        self.sweeping.begin(None)
         self.selected = self.question = None
         self.editor.later = self.editor.carried = self.editor.linking = None
 

@@ -43,6 +43,7 @@ def record_window(shown: Workspace, path: Path) -> Work:
         return _record(space, frame.scenario, frame.clock, path)
     space.window.frame = frame  # with its ghosts, which no replay would have
     space.luck.adopt(shown.luck)
+    space.window.sweeping.adopt(shown.window.sweeping)
     draw(space)
     return in_one_go(save_png, space.ui.surface, path)
 

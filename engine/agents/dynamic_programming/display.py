@@ -6,7 +6,17 @@ from typing import Self
 import numpy as np
 
 from engine.agents.dynamic_programming.sweeper import BACKUP, IN_PLACE, Sweeper
-from engine.agents.insight import Arrows, Choice, Explanation, Focus, Heat, Namer, Step, overlay
+from engine.agents.insight import (
+    ActionHeat,
+    Arrows,
+    Choice,
+    Explanation,
+    Focus,
+    Heat,
+    Namer,
+    Step,
+    overlay,
+)
 from engine.compiled import NONE, Floats
 from engine.mdp.chance import ChanceDynamics
 from engine.mdp.dynamics import ONGOING
@@ -44,6 +54,15 @@ class Display(Sweeper):
     def backed_up(self) -> Focus:
         label = "just backed up" if self.pace == BACKUP else "changed most"
         return Focus(label, self.focus if self.is_thinking else NONE)
+
+    @overlay("Q values")
+    def action_values(self) -> ActionHeat:
+        """One step of look-ahead from its values."""
+        world = self.problem.world
+        action, successor, chance, cost, _ = world.branches
+        backups = chance * (world.discount * self.value[successor] - cost)
+        q = np.bincount(action, backups, len(self.origin))
+        return ActionHeat("Q", np.where(self.problem.usable, q, np.nan))
 
     def explain(self, before: Self, step: Step, name: Namer) -> Explanation:
         if before.greedy(step.state) == NONE:

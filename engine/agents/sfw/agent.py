@@ -13,10 +13,8 @@ from engine.mdp.dynamics import ONGOING, TRAP
 
 class SFW(Display):
     name = "sfw"
-    title = "SFW"
-    summary = (
-        "Maps the world, and plans by Floyd-Warshall to the nearest edge of its map (Li 2019)."
-    )
+    title = "Map-maker (SFW)"
+    summary = "Draws a map as it walks, and heads for the nearest edge of that map."
     told = Told.EVENNESS
 
     @inline

@@ -12,10 +12,10 @@ from engine.compiled import NONE, Flags, per_action
 from engine.mdp.dynamics import ONGOING, TARGET, TRAP
 
 _LINES = {
-    2: "It knows that this move reaches the target (Table 1, line 02).",
-    6: "Some moves here are untried, so it tries one (Table 1, line 06).",
-    12: "It is on the envelope, and steps out of SE, the explored states (Table 1, line 12).",
-    19: "It follows the shortest chain out of SE, the explored states (Table 1, line 19).",
+    2: "It knows that this move reaches the target.",
+    6: "Some moves here are untried, so it tries one.",
+    12: "It is at the edge of what it has fully explored, and steps out.",
+    19: "It follows the shortest way out of what it has fully explored.",
 }
 _PHASES = {
     REVISIT: "No route, and nothing left to explore: it walks the known states again.",
@@ -57,7 +57,7 @@ class Display(Caches):
         choices = [Choice(a, (a in options) / len(options)) for a in actions]
         update = graph.describe_news(step, name)
         if self.graph.is_member[step.state] and not graph.is_member[step.state]:
-            update.append(f"{name(step.state)} joins SE, which now holds {self.graph.count}.")
+            update.append(f"{name(step.state)} is fully explored: that makes {self.graph.count}.")
         if self.line == 19:
             stops = [name(graph.successor[action]) for action in chain]
             shown = stops if len(stops) <= 5 else [*stops[:3], "…", stops[-1]]
@@ -67,4 +67,7 @@ class Display(Caches):
             graph.ending[end] == TARGET or (before.even_costs and graph.move_to_target(end) != NONE)
         )
         reason = _PHASES.get(self.decided_in, _LINES[self.line])
-        return Explanation(not homeward, reason, choices, "", update)
+        source = (
+            "" if self.decided_in in _PHASES else f"Li et al. 2019, Table 1, line {self.line:02}"
+        )
+        return Explanation(not homeward, reason, choices, "", update, source=source)

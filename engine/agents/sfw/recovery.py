@@ -15,7 +15,9 @@ OUTSIDE, REVISIT, RETRY_BUMP, RETRY_TRAP = range(4)
 
 class Recovery(Agent):
     planner: int = choice(
-        ("matrices", "search"), "DIST and NEXT (up to 1,024 states), or a search for each chain"
+        ("matrices", "search"),
+        "DIST and NEXT (up to 1,024 states), or a search for each chain",
+        is_technical=True,
     )
 
     graph: ExploredGraph

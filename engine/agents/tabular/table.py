@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.agents.agent import Agent
-from engine.agents.insight import Arrows, Heat, overlay
+from engine.agents.insight import ActionHeat, Arrows, Heat, overlay
 from engine.compiled import NONE, Flags, Floats, Ints, inline, per_action, per_state
 
 
@@ -78,3 +78,9 @@ class QTable(Agent):
         decided = (self.ties < self.options) | self.learned()
         best = self.usable & (self.q == self.max_q[self.origin]) & decided[self.origin]
         return Arrows("best moves", best.astype(np.float64))
+
+    @overlay("Q values")
+    def action_values(self) -> ActionHeat:
+        tried = self.q[self.usable & (self.q != 0)]
+        is_positive = bool(len(tried) and (tried > 0).all() and tried.max() > 100 * tried.min())
+        return ActionHeat("Q", np.where(self.usable, self.q, np.nan), logarithmic=is_positive)

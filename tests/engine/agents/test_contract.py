@@ -11,7 +11,7 @@ import pytest
 from engine import AGENTS, Change, Graph, Maze, Outcome, Run, load_world, paper_graph, paper_maze
 from engine.agents.agent import Told
 from engine.agents.catalog import parse_spec
-from engine.agents.insight import Arrows, Chain, Flow, Focus, Fog, Heat, Marks, Regions
+from engine.agents.insight import ActionHeat, Arrows, Chain, Flow, Focus, Fog, Heat, Marks, Regions
 from engine.agents.tabular.learner import Learner
 from engine.bundled import ASSETS
 from engine.compiled import NONE, Compiled
@@ -229,6 +229,8 @@ def check_layer(overlay, world):
     layer, states, actions = overlay.make(), (world.states,), (world.actions,)
     assert type(layer) is overlay.kind
     match layer:
+        case ActionHeat(_, values):
+            assert values.shape == actions and not np.isinf(values).any()
         case Heat(_, values, _):
             assert values.shape == states
         case Regions(labels, region):

@@ -38,7 +38,7 @@ def test_the_oracle_scores_the_charted_optimum_in_the_mean(world, edit, gauge):
 def test_buckets_hold_rewards_below_zero_and_regrets():
     (lane,) = raced("russell-norvig", ["random"], 100_000)
     episodes = engine.Run(lane.run.world, "random").play(2048)
-    for gauge in Gauge:
+    for gauge in Gauge.COST, Gauge.REWARD, Gauge.REGRET:
         trace, pairs = lane.history.trace(gauge, last=2048), gauge.of(episodes).reshape(-1, 2)
         assert np.allclose(
             [trace.mean, trace.least, trace.most], [pairs.mean(1), pairs.min(1), pairs.max(1)]
@@ -69,11 +69,11 @@ def test_neither_dying_nor_a_free_loop_after_a_lucky_episode_wins():
     oracle, walker = raced("frozen-lake", ["oracle", "random"], 20_000)
     world = oracle.run.world
     best = oracle.history.waste_per_arrival(world, 20_000, oracle.run.walk.regret)
-    assert abs(best) < 0.08 and walker.history.waste_per_arrival(world, 20_000) > 0.7
+    assert best == 0 and walker.history.waste_per_arrival(world, 20_000) > 0.7
     (lucky,) = raced(
         "frozen-lake", ["oracle"], int(engine.Run(world, "oracle").play(1)["clock"][0])
     )
-    assert lucky.history.waste_per_arrival(world, lucky.run.clock) < 0
+    assert lucky.history.waste < 0 == lucky.history.waste_per_arrival(world, lucky.run.clock)
     assert lucky.history.waste_per_arrival(world, 20_000) > 1
 
 

@@ -9,10 +9,10 @@ import pytest
 
 import engine
 from engine.agents.insight import Fog, Heat
+from engine.experiments.reports.heat import SHADES, shared_scale
 from engine.simulation.views import Views
 from game.boards.board import HEAT
-from game.boards.heat import SHADES, heat_scales, shared_scale
-from game.boards.legend import _ends
+from game.boards.heat import heat_scales
 
 
 def scale_of(values, **kind):
@@ -48,8 +48,8 @@ def test_values_in_other_units_do_not_flatten_a_board(window):
 
 def test_the_legend_puts_the_better_end_last_and_a_count_has_other_colours():
     values = [1, 2, 3, 4]
-    assert _ends(scale_of(values)) == ("1", "4")
-    assert _ends(scale_of(values, is_cost=True)) == ("4", "1")
+    assert scale_of(values).ends == ("1", "4")
+    assert scale_of(values, is_cost=True).ends == ("4", "1")
     assert scale_of(values, is_neutral=True).shades(np.array(values)).min() >= SHADES
 
 
@@ -61,7 +61,7 @@ def test_an_outlier_leaves_the_others_apart_and_is_owned_up_to(count, outlier, l
     usual = np.linspace(0.3, 1, count)
     scale = scale_of([*usual, outlier], logarithmic=logarithmic)
     assert np.ptp(scale.shades(usual)) > SHADES / 3
-    assert [end[0] for end in _ends(scale) if end[0] in "≤≥"] == [sign]
+    assert [end[0] for end in scale.ends if end[0] in "≤≥"] == [sign]
 
 
 @pytest.mark.parametrize("values", [[1, 1, 1, 1, 1, 9], [1e-300, 1e-200, 1e200, 1e300], [2, 7]])

@@ -153,11 +153,11 @@ def test_a_large_sure_world_is_not_solved_for_a_verdict_while_it_plays(window):
 @pytest.mark.parametrize(
     ("world", "edit", "title"),
     [
-        ("russell-norvig", {}, "Reward"),
-        ("gym:Taxi-v4", {}, "Reward"),
+        ("russell-norvig", {}, "Return"),
+        ("gym:Taxi-v4", {}, "Return"),
         ("teleports", {}, "Regret"),
-        ("empty@3x3", {"step_reward": 0}, "Reward"),  # the optimum is 0
-        ("russell-norvig", {"step_reward": 0.5}, "Reward"),  # it earns for ever
+        ("empty@3x3", {"step_reward": 0}, "Return"),  # the optimum is 0
+        ("russell-norvig", {"step_reward": 0.5}, "Return"),  # it earns for ever
         ("empty@3x3", {"slip": 0.1, "wall": [(2, 3), (3, 2)]}, "Cost"),  # there is no way
     ],
 )
@@ -168,7 +168,7 @@ def test_the_chart_keeps_every_score_apart_and_in_order(window, monkeypatch, wor
     lab.run_to(20_000)
     lab.window.editor.change(**edit)
     lab.run_to(250_000 if "wall" in edit else 21_000)
-    for name in title, "Reward" if title == "Regret" else "Regret":
+    for name in title, "Return" if title == "Regret" else "Regret":
         assert lab.frame.gauge.title == name
         axes, scores = charts[-1]._axes, lab.window.lane.trace.mean
         scores = np.unique(scores[np.isfinite(scores)].round(6))
@@ -180,4 +180,5 @@ def test_the_chart_keeps_every_score_apart_and_in_order(window, monkeypatch, wor
             and ys[0] <= axes.plot.bottom
         )
         lab.click("gauge")
+        lab.click("item Return" if name == "Regret" else "item Regret")
         lab.settle()

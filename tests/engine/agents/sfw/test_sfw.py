@@ -134,5 +134,5 @@ def test_each_explanation_gives_the_move_taken_a_chance():
         if step:
             chances = {choice.action: choice.chance for choice in explanation.choices}
             assert chances[step.action] > 0 and sum(chances.values()) == pytest.approx(1)
-            reasons.add(explanation.reason[-18:-2])
+            reasons.add(explanation.source[-16:])
     assert reasons >= {f"Table 1, line {line}" for line in ("06", "12", "19")}
