@@ -7,7 +7,7 @@ from engine.experiments.reports.figures import format_of, save_chart
 from engine.experiments.reports.report import Progress
 from engine.experiments.summary import LearningCurves, Totals, returns_add_up, stays_sure
 from engine.formats.choices import Choices
-from engine.formats.loading import bundled_scenarios
+from engine.formats.loading import bundled_scenarios, open_world
 from engine.formats.results.episodes_csv import HEADER, episode_rows
 from engine.formats.results.solution_csv import write_edges, write_states
 from engine.formats.scenario.file import parse_toml

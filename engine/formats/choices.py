@@ -1,28 +1,19 @@
-"""What a file says of a world, what the user says, and what is then still open."""
+"""What the user says of a world, and the question to ask if that leaves something open."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, Literal, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from engine.errors import InputError
+from engine.formats.reading import Question, Reading
 from engine.worlds.edit import Edit, Place
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
 from engine.worlds.table import Table
 from engine.worlds.world import World
 
-Question = Literal["direction", "start", "target"]
-Kind = TypeVar("Kind", bound=World, covariant=True)
+Legend = Mapping[Any, str | int] | str | Sequence[str]  # {"X": "wall"}, or "X=wall,o=floor"
 Same = TypeVar("Same", bound=World)
-
-
-class Reading(NamedTuple, Generic[Kind]):
-    """A world, with stand-ins for the parts that its file leaves open."""
-
-    world: Kind
-    has_start: bool
-    has_targets: bool
-    has_direction: bool = True
 
 
 class OpenQuestionError(InputError):
@@ -46,6 +37,10 @@ class Choices:
     directed: bool | None = None
     slip: float | None = None
     discount: float | None = None
+    # These are for the readers, and mean nothing to a world that is already made.
+    format: str | None = None
+    cost: str | None = None
+    legend: Legend | None = None
 
     def applied_to(self, world: World) -> World:
         if self.moves is not None:
@@ -69,26 +64,45 @@ class Choices:
             world = replace(world, targets=())
         return world
 
+    def refuse_those_for_files(self) -> None:
+        for name in "format", "cost", "legend":
+            if getattr(self, name) is not None:
+                raise InputError(f"--{name} applies only to the file of a maze or a graph")
+
+    def answering(self, reading: Reading[Same]) -> Reading[Same]:
+        """With these choices applied, and less the doubts that they settle."""
+        given: dict[Question, object] = {
+            "format": self.format,
+            "direction": self.directed,
+            "start": self.start,
+            "target": self.targets,
+        }
+        doubts = reading.without(*(each for each in given if given[each] is not None))
+        try:
+            world = self.applied_to(reading.world)
+        except InputError as error:
+            if doubts.keys() & {"format", "legend", "cost"}:  # the stand-in may be what is wrong
+                return replace(reading, doubts=doubts)
+            raise InputError(f"{error} ({reading.account})" if reading.title else error) from None
+        return replace(reading, world=cast(Same, world), doubts=doubts)
+
     def settle(self, reading: Reading[Same]) -> Same:
-        """The world, or an OpenQuestionError: about direction first, then start, then target."""
-        world = self.applied_to(reading.world)
-        place = "COLUMN,ROW" if isinstance(world, Maze) else "NODE"
-        flags: dict[Question, str] = {}
-        if not reading.has_direction and self.directed is None:
-            flags["direction"] = "--directed or --undirected"
-        if not reading.has_start and self.start is None:
-            flags["start"] = f"--start {place}"
-        if not reading.has_targets and self.targets is None:
-            flags["target"] = f"--target {place}"
-        if not flags:
-            return cast(Same, world)
-        missing = next(iter(flags))
-        cause = (
-            "it does not say whether its edges are one-way"
-            if missing == "direction"
-            else f"it marks no {missing}"
-        )
-        raise OpenQuestionError(f"{cause}; give {', and '.join(flags.values())}", missing, world)
+        return settled(self.answering(reading))
+
+
+def settled(reading: Reading[Same]) -> Same:
+    """The world, or an OpenQuestionError about the first thing that is in doubt."""
+    if not (questions := reading.questions):
+        return reading.world
+    first = questions[0]
+    cause = reading.doubts[first].cause
+    if first in ("format", "legend"):  # the other questions depend on these
+        questions = [first]
+    if reading.title and first != "format":
+        is_known = first in ("start", "target") and reading.legend
+        cause = f"{reading.account if is_known else reading.summary}; but {cause}"
+    flags = ", and ".join(reading.doubts[question].flag for question in questions)
+    raise OpenQuestionError(f"{cause}; give {flags}", first, reading.world)
 
 
 def _redirected(graph: Graph, directed: bool) -> Graph:

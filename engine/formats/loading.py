@@ -12,6 +12,8 @@ from engine.agents.catalog import agent_file, relocated, reread
 from engine.bundled import ASSETS
 from engine.disk import decode, portable, read_bytes
 from engine.errors import InputError, located, unknown
+from engine.formats.choices import Choices, Legend, settled
+from engine.formats.reading import Reading
 from engine.formats.scenario.file import (
     parse_toml,
     read_scenario,
@@ -21,7 +23,6 @@ from engine.formats.scenario.file import (
 )
 from engine.formats.scenario.world_table import WorldTable
 from engine.formats.tables import gym
-from engine.formats.world_file import Choices, read_world
 from engine.simulation.run import Run
 from engine.simulation.scenario import Scenario
 from engine.worlds.edit import Place
@@ -61,17 +62,20 @@ def load(
     directed: bool | None = None,
     slip: float | None = None,
     discount: float | None = None,
+    format: str | None = None,
+    cost: str | None = None,
+    legend: Legend | None = None,
     trust: bool = False,
     skip_code: bool = False,
 ) -> Scenario:
     """Open "maze:25", "graph", "gym:Taxi-v4", a bundled scenario, a file, or an environment.
 
     Only with `trust` may a Gymnasium id name a module, or a scenario name agents in Python files,
-    which are then run. With `skip_code` such agents are left out.
+    which are then run. With `skip_code` such agents are left out. The scenario's `read_as` says how
+    a file was read.
     """
-    return _Opener(trust=trust, skip_code=skip_code).open(
-        world, Choices(start, targets, moves, directed, slip, discount)
-    )
+    choices = Choices(start, targets, moves, directed, slip, discount, format, cost, legend)
+    return _Opener(trust=trust, skip_code=skip_code).open(world, choices)
 
 
 def load_world(
@@ -83,14 +87,50 @@ def load_world(
     directed: bool | None = None,
     slip: float | None = None,
     discount: float | None = None,
+    format: str | None = None,
+    cost: str | None = None,
+    legend: Legend | None = None,
     trust: bool = False,
 ) -> World:
     """As `load`, for the world alone: as it was saved, or else as it is at the first step.
 
     It never runs an agent's Python file.
     """
-    choices = Choices(start, targets, moves, directed, slip, discount)
-    return _Opener(trust=trust, world_only=True).open(world, choices).world
+    choices = Choices(start, targets, moves, directed, slip, discount, format, cost, legend)
+    return open_world(world, choices, trust=trust).world
+
+
+def open_world(world: str | Path | Environment, choices: Choices, *, trust: bool) -> Scenario:
+    """What `load_world` takes its world from."""
+    return _Opener(trust=trust, world_only=True).open(world, choices)
+
+
+def world_data(world: str | Path) -> bytes | None:
+    """The content of the file of a maze, a graph or a table. None for any other WORLD."""
+    if isinstance(world, str) and _is_built_in(world):
+        return None
+    if not os.path.isfile(world):  # noqa: PTH113 (Path.is_file can raise)
+        return None
+    with located(world):
+        data = read_bytes(Path(world))
+    return None if is_scenario(Path(world), data) else data
+
+
+def is_scenario(path: Path, data: bytes) -> bool:
+    return path.suffix.casefold() == ".toml" or bool(_SCENARIO.search(data[:4096]))
+
+
+def scenario_read(reading: Reading[World], path: Path) -> Scenario:
+    """Or an OpenQuestionError."""
+    scenario = scenario_in(settled(reading), title=path.name)
+    return replace(scenario, read_as=f"{path}: {reading.account}")
+
+
+def _is_built_in(name: str) -> bool:
+    key = name.strip().casefold()
+    return (
+        key in ("graph", *bundled_scenarios()) or key.startswith(gym.PREFIX) or bool(members(name))
+    )
 
 
 @functools.cache
@@ -138,6 +178,7 @@ class _Opener:
 
     def open(self, world: str | Path | Environment, choices: Choices) -> Scenario:
         if not isinstance(world, str | os.PathLike):
+            choices.refuse_those_for_files()
             return scenario_in(choices.applied_to(gym.table_from_gymnasium(world)))
         named = self._built_in(world) if isinstance(world, str) else None
         with located(world):
@@ -146,11 +187,14 @@ class _Opener:
                     raise InputError(_A_LESSON.format(world))
                 path = self._find(world)
                 data = read_bytes(path)
-                if path.suffix.casefold() != ".toml" and not _SCENARIO.search(data[:4096]):
-                    return scenario_in(read_world(path, data, choices), title=path.name)
+                if not is_scenario(path, data):
+                    from engine.formats.world_file import read_file  # most starts need no reader
+
+                    return scenario_read(read_file(path, data, choices), path)
                 table = _work_in(parse_toml(decode(data)), world)
                 named = replace(self, folder=path.parent).read(table)
                 named = replace(named, title=named.title or path.stem)
+            choices.refuse_those_for_files()
             chosen = choices.applied_to(named.world)
         return named if chosen is named.world else replace(named, world=chosen, reached=None)
 
@@ -203,7 +247,8 @@ class _Opener:
     def _open_base(self, described: WorldTable) -> Scenario:
         if self.depth >= _MAX_BASES:
             raise InputError("its bases go round in a circle")
-        choices = Choices(described.start, described.targets, described.moves, described.directed)
+        keys = "start", "targets", "moves", "directed", "format", "cost", "legend"
+        choices = Choices(**{key: getattr(described, key) for key in keys})
         return replace(self, depth=self.depth + 1).open(portable(described.base or ""), choices)
 
     def _admit(self, agents: Sequence[str]) -> list[str]:

@@ -1,16 +1,17 @@
 """Worlds from Python's own mazes and graphs: NumPy arrays and NetworkX graphs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.errors import InputError
-from engine.formats.choices import Choices
-from engine.formats.graphs.matrix import matrix_direction
+from engine.formats.choices import Choices, Legend
+from engine.formats.graphs.matrix import ENTRIES, matrix_direction
 from engine.formats.graphs.network import Network, check_edge_count
-from engine.formats.mazes.occupancy import maze_of_grid
+from engine.formats.mazes.grid import grid_of_array
+from engine.formats.mazes.text import maze_of_grid
 from engine.worlds.edit import Place
 from engine.worlds.graph import Graph
 from engine.worlds.maze import Maze
@@ -22,15 +23,16 @@ def maze_from_array(
     start: Place | None = None,
     targets: Sequence[Place] | None = None,
     moves: int = 4,
+    legend: Legend | None = None,
 ) -> Maze:
     """From rows in which 1 or True is a wall, or rows of symbols such as FrozenLake's `desc`.
 
-    As everywhere, a cell is (column, row) and counts from 1.
+    `legend` explains other symbols. As everywhere, a cell is (column, row) and counts from 1.
     """
     grid = _array(cells)
     if grid.ndim == 1 and grid.dtype.kind in "SU":
         grid = _array([list(row) for row in grid.astype(str)])
-    return Choices(start, targets, moves).settle(maze_of_grid(grid))
+    return Choices(start, targets, moves).settle(maze_of_grid(grid_of_array(grid), legend))
 
 
 def graph_from_matrix(
@@ -61,9 +63,10 @@ def graph_from_matrix(
         raise InputError(f"the matrix needs {size} different names")
     network.ends.frombytes(np.column_stack([tails, heads]).astype(np.intc).tobytes())
     network.marks.extend(range(len(tails)))
-    network.costs["cost"] = values[present].tolist()
+    network.attributes[ENTRIES], network.by_place = values[present].tolist(), ENTRIES
     network.directed = matrix_direction(network)
-    return Choices(start, targets, None, directed).settle(network.reading(directed))
+    choices = Choices(start, targets, directed=directed)
+    return choices.settle(network.reading(choices))
 
 
 def graph_from_networkx(
@@ -74,22 +77,16 @@ def graph_from_networkx(
     cost: str | None = None,
 ) -> Graph:
     """Each node is named `str(node)`. `cost` names the edges' attribute, if it is no usual one."""
-    check_edge_count(graph.number_of_edges())
-    names = {node: str(node) for node in graph}
-    if len(set(names.values())) < len(names):
-        raise InputError("two nodes have the same name as text, as 1 and '1' have")
-    network = Network(lambda edge: "the edge from {!r} to {!r}".format(*list(graph.edges)[edge]))
-    network.directed, network.settings = graph.is_directed(), _lowered(graph.graph)
-    for node, attributes in graph.nodes(data=True):
-        network.add_node(names[node], _lowered(attributes) | {"label": ""})
-    for edge, (tail, head, attributes) in enumerate(graph.edges(data=True)):
-        given = _lowered(attributes) if cost is None else {"cost": attributes.get(cost)}
-        network.add_edge(names[tail], names[head], given, edge)
+    from engine.formats.graphs.via_networkx import network_of
+
+    network = network_of(graph)
+    network.nodes["label"] = network.nodes["name"] = {}
     choices = Choices(
         None if start is None else str(start),
         targets if targets is None or isinstance(targets, str) else list(map(str, targets)),
+        cost=cost,
     )
-    return choices.settle(network.reading())
+    return choices.settle(network.reading(choices))
 
 
 def _array(rows: ArrayLike) -> Any:
@@ -97,7 +94,3 @@ def _array(rows: ArrayLike) -> Any:
         return np.asarray(rows)
     except ValueError:
         raise InputError("the rows differ in length") from None
-
-
-def _lowered(attributes: Mapping[Any, Any]) -> dict[str, Any]:
-    return {str(key).lower(): value for key, value in attributes.items()}

@@ -1,7 +1,7 @@
 """A run as a value: a world, agents, a seed and timed changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from msgspec import Struct, structs
 
@@ -33,6 +33,7 @@ class Scenario:
     title: str = ""
     name: str = ""  # of the world, such as "maze:25"
     reached: Reached | None = None
+    read_as: str = field(default="", compare=False)  # how the world's file was read, in a line
 
     def __post_init__(self) -> None:
         if isinstance(self.agents, str):

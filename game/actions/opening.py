@@ -33,6 +33,8 @@ from game.state.window_state import Question, WindowState
 from game.state.worker import Failed, LabJob
 from game.ui.widgets import Ui
 
+_ASKED = "direction", "start", "target"
+
 
 class Opening:
     def __init__(self, ui: Ui, window: WindowState, teacher: Teacher) -> None:
@@ -85,7 +87,7 @@ class Opening:
         def failed(error: InputError) -> None:
             again = partial(self.open, world, agents, None, in_lesson, **choices)
             without = "Open without them", partial(again, skip_code=True, trust=False)
-            if isinstance(error, OpenQuestionError):
+            if isinstance(error, OpenQuestionError) and error.missing in _ASKED:
                 self._ask(error, Path(world).name, again)
             elif isinstance(error, UntrustedError):
                 names = ", ".join(map(str, error.files))

@@ -9,13 +9,15 @@ from typing import Annotated, Literal
 import typer
 
 from game.cli.bad_input import check_outputs, refusing_bad_input, warn
-from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Targets, Trust
+from game.cli.options import Agents, Trust
 from game.cli.progress import progress_bar
+from game.cli.world_flags import Flags, say_how_read, with_world_flags
 
 _EPISODES = 30
 _SMALLEST, _LARGEST = (400, 240), (3840, 2160)
 
 
+@with_world_flags
 def record(
     world: Annotated[str, typer.Argument(metavar="WORLD", help="A world, a scenario or a file.")],
     out: Annotated[Path, typer.Option(metavar="FILE.png|FILE.gif", help="Where to write.")],
@@ -31,13 +33,9 @@ def record(
     seed: Annotated[int | None, typer.Option(metavar="S", min=0)] = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     theme: Literal["light", "dark"] = "light",
-    start: Start = None,
-    targets: Targets = None,
-    moves: Moves = None,
-    slip: Slip = None,
-    discount: Discount = None,
-    directed: Directed = None,
     trust: Trust = False,
+    *,
+    flags: Flags,
 ) -> None:
     """Write a picture or an animation of a race, with no display."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -54,16 +52,7 @@ def record(
         ):
             limits = "from {}x{} to {}x{}".format(*_SMALLEST, *_LARGEST)
             raise InputError(f"--size {size}: write a size {limits}")
-        scenario = load(
-            world,
-            start=start,
-            targets=targets,
-            moves=moves,
-            directed=directed,
-            slip=slip,
-            discount=discount,
-            trust=trust,
-        )
+        scenario = say_how_read(load(world, **flags, trust=trust))
         with located(world):
             solvable(scenario.world)
         scenario = scenario.with_agents(agents) if agents else scenario

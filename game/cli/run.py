@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from game.cli.bad_input import check_outputs, refusing_bad_input, warn
-from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Targets, Trust
+from game.cli.options import Agents, Trust
 from game.cli.progress import progress_bar
 from game.cli.run_summary import Group, print_summary
+from game.cli.world_flags import Flags, say_how_read, with_world_flags
 
 if TYPE_CHECKING:
     from engine import Batch
@@ -24,6 +25,7 @@ def _number(metavar: str, help: str) -> typer.models.OptionInfo:
     return option
 
 
+@with_world_flags
 def run(
     worlds: Annotated[
         list[str],
@@ -45,13 +47,9 @@ def run(
         Path | None,
         typer.Option(metavar="FILE", help="Draw each episode's cost or return, as PNG or SVG."),
     ] = None,
-    start: Start = None,
-    targets: Targets = None,
-    moves: Moves = None,
-    slip: Slip = None,
-    discount: Discount = None,
-    directed: Directed = None,
     trust: Trust = False,
+    *,
+    flags: Flags,
 ) -> None:
     """Run agents without a window, and print a summary.
 
@@ -61,7 +59,7 @@ def run(
         from engine import Batch
         from engine.doors.commands import Choices, format_of
 
-        choices = Choices(start, targets, moves, directed, slip, discount)
+        choices = Choices(**flags)
         batch = Batch(
             (), agents or (), episodes, seed, seeds, max_steps, choices, jobs, trust=trust
         )
@@ -92,7 +90,7 @@ def _open(typed: str, batch: "Batch") -> Group:
 
     ranged = world_range(typed)
     name = str(ranged[0]) if ranged else typed
-    scenario = replace(batch.scenario(name), name=name)
+    scenario = replace(say_how_read(batch.scenario(name)), name=name)
     with located(typed):
         solvable(scenario.world)
     as_saved = not batch.agents and (batch.seed, batch.max_steps) == (None, None)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from game.cli.bad_input import check_outputs, refusing_bad_input
-from game.cli.options import Directed, Moves, Slip, Start, Targets, Trust
+from game.cli.options import Trust
 from game.cli.tables import print_table
+from game.cli.world_flags import Flags, open_world, with_world_flags
 
 if TYPE_CHECKING:
     from engine import Solution
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _ROUTE_SHOWN = 20  # states
 
 
+@with_world_flags
 def solve(
     world: Annotated[
         str, typer.Argument(metavar="WORLD", help="A name, such as graph, or a file.")
@@ -62,28 +64,16 @@ def solve(
         Path | None,
         typer.Option(metavar="FILE.csv", help="Write each move's chance and expected traffic."),
     ] = None,
-    start: Start = None,
-    targets: Targets = None,
-    moves: Moves = None,
-    slip: Slip = None,
-    directed: Directed = None,
     trust: Trust = False,
+    *,
+    flags: Flags,
 ) -> None:
     """Find the cheapest policy at a fixed exploration rate."""
     with refusing_bad_input():
-        from engine import load_world
         from engine import solve as solve_world
         from engine.doors.commands import write_edges, write_states
 
-        loaded = load_world(
-            world,
-            start=start,
-            targets=targets,
-            moves=moves,
-            slip=slip,
-            directed=directed,
-            trust=trust,
-        )
+        loaded = open_world(world, flags, trust)
         check_outputs(states, edges)
         solution = solve_world(
             loaded,

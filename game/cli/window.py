@@ -2,37 +2,26 @@
 
 import os
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from game.cli.bad_input import refusing_bad_input
-from game.cli.options import Agents, Directed, Discount, Moves, Slip, Start, Targets
+from game.cli.options import Agents
+from game.cli.world_flags import Flags, with_world_flags
 
 
+@with_world_flags
 def window(
     world: Annotated[
         str | None,
         typer.Argument(metavar="[WORLD]", help="A world, scenario, lesson, level or file."),
     ] = None,
     agents: Agents = None,
-    start: Start = None,
-    targets: Targets = None,
-    moves: Moves = None,
-    slip: Slip = None,
-    discount: Discount = None,
-    directed: Directed = None,
+    *,
+    flags: Flags,
 ) -> None:
     """Open the window. This is what wanderlab [WORLD] does."""
-    given = {
-        "start": start,
-        "targets": targets,
-        "moves": moves,
-        "directed": directed,
-        "slip": slip,
-        "discount": discount,
-    }
-    choices = {name: value for name, value in given.items() if value is not None}
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from game.state.storage import read_preferences
     from game.ui.canvas import Canvas
@@ -43,7 +32,7 @@ def window(
     try:
         display = open_window(preferences)
     except NoWindowError as error:
-        _check(world or "maze", agents or [], choices)
+        _check(world or "maze", agents or [], flags)
         typer.echo(f"wanderlab: {error}", err=True)
         raise typer.Exit(2) from None
     scale = scale_for(display, preferences.text_scale)
@@ -55,7 +44,7 @@ def window(
 
     favour_frames()
     app = App(display, preferences)
-    app.space.opening.begin(world, agents or [], choices, app.give_up)
+    app.space.opening.begin(world, agents or [], flags, app.give_up)
     compiler = compile_in_background()
     try:
         app.run()
@@ -67,7 +56,7 @@ def window(
             raise app.refusal
 
 
-def _check(world: str, agents: list[str], choices: dict[str, Any]) -> None:
+def _check(world: str, agents: list[str], flags: Flags) -> None:
     """Where there is no window to try it in, a mistake in the command still comes first."""
     from engine import OpenQuestionError, UntrustedError, load
     from engine.doors.play import is_attempt, is_level, load_level
@@ -79,4 +68,4 @@ def _check(world: str, agents: list[str], choices: dict[str, Any]) -> None:
         if is_level(world):
             load_level(world)
         elif not is_attempt(world):
-            load_lesson(world) if is_lesson(world) else load(world, **choices)
+            load_lesson(world) if is_lesson(world) else load(world, **flags)

@@ -5,12 +5,13 @@ pydot needs milliseconds for each edge, and time that doubles with each level of
 
 import html
 import re
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise, product
 from typing import NoReturn
 
 from engine.errors import InputError
 from engine.formats.graphs.network import Network, check_edge_count, line_at
+from engine.formats.reading import counted
 
 _GAP = r"(?:\s++|(?://|\#).*+|/\*(?s:.*?)\*/)*+"
 _QUOTED = r'"(?:[^"\\]++|\\(?s:.))*+"'
@@ -22,17 +23,23 @@ _ATTRIBUTE = re.compile(
 )
 HEADING = re.compile(rf"{_GAP} (strict\s+)? (di)?graph\b {_GAP} {_ID}? {_GAP} \{{", re.X | re.I)
 _MAX_DEPTH = 100
+_FOR_DRAWING = re.compile(
+    r"dir|pos|(arrow|font)size|penwidth|.*(lp|port|color)|label(angle|dist|font).*|minlen|constraint"
+)
 
 
 def read_dot(text: str) -> Network:
-    return _Parser(text).network
+    parser = _Parser(text)
+    if parser.invisible:
+        parser.network.notes.append(f"left out {counted(parser.invisible, 'invisible edge')}")
+    return parser.network
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        heading = HEADING.match(text)
-        assert heading
-        self.text, self.offset = text, heading.end()
+        if not (heading := HEADING.match(text)):
+            raise InputError("expected graph { or digraph {")
+        self.text, self.offset, self.invisible = text, heading.end(), 0
         self.network = Network(partial(line_at, text))
         self.network.directed = bool(heading[2])
         self.arrow = "->" if heading[2] else "--"
@@ -116,12 +123,18 @@ class _Parser:
         return groups
 
     def add_edge(self, tail: str, head: str, attributes: dict[str, str], mark: int) -> None:
-        """An edge runs the way its arrows point."""
+        """An edge runs the way its arrows point. An invisible one only steers the layout."""
+        if "invis" in attributes.get("style", ""):
+            self.invisible += 1
+            return
         arrows = attributes.get("dir", "forward" if self.network.directed else "none")
-        if arrows == "back":
+        forward = arrows in ("forward", "both") and attributes.get("arrowhead") != "none"
+        back = arrows in ("back", "both") and attributes.get("arrowtail") != "none"
+        if back and not forward:
             tail, head = head, tail
-        self.network.add_edge(tail, head, attributes, mark)
-        self.network.one_way.append(arrows in ("forward", "back"))
+        data = {key: value for key, value in attributes.items() if not _is_for_drawing(key)}
+        self.network.add_edge(tail, head, data, mark)
+        self.network.one_way.append(forward != back)
 
     def nodes(self, edge_defaults: dict[str, str], depth: int) -> list[str]:
         """The nodes of a subgraph, or of a list with commas."""
@@ -158,6 +171,11 @@ class _Parser:
             elif not key:
                 self.refuse("expected name=value or ]")
         return found
+
+
+@lru_cache(maxsize=256)
+def _is_for_drawing(key: str) -> bool:
+    return _FOR_DRAWING.fullmatch(key) is not None
 
 
 def _unquoted(word: str) -> str:

@@ -1,34 +1,30 @@
 """Which row of an edge table is its header, and what each column holds."""
 
-import re
 from collections.abc import Container, Sequence
-from itertools import chain
 from statistics import mode
 from typing import NamedTuple
 
 from engine.errors import InputError
-from engine.formats.graphs.network import COST_KEYS, NODE_KEYS
-from engine.formats.graphs.numerals import is_numeral
+from engine.formats.graphs import costs
+from engine.formats.graphs.attributes import title_words
+from engine.formats.graphs.directions import ARROWS, direction_words, is_about_direction
+from engine.formats.graphs.network import NODE_KEYS
+from engine.formats.graphs.numerals import is_amount, is_numeral
 from engine.formats.table import Row
 
 _END_WORDS = (
     ("source", "from", "src", "origin", "tail", "start", "init", "node1", "u"),
     ("target", "to", "dst", "destination", "dest", "head", "end", "term", "node2", "v"),
 )
-_COST_WORDS = (*COST_KEYS[:-1], "dist", "km", "miles", "minutes", "duration", "price")
-_NEVER_COSTS = {"id", "index", "key", "no", "nr", "row", "unnamed", "year", "date", "timestamp"}
 _NODE_WORDS = (NODE_KEYS - {"name", "label"}) | {"order"}  # as in source_x
-_KINDS = {"directed": True, "undirected": False, "mutual": False}
-_ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_ARROWS = {"->": True, "→": True, "--": False, "-": False, "<->": False}
-_ONE_WAY = {"type": _KINDS, "direction": _KINDS, "directed": _ANSWERS, "oneway": _ANSWERS}
 
 
 class Columns(NamedTuple):
     tail: int
     head: int
-    cost: int | None
-    one_way: tuple[int, dict[str, bool]] | None  # the column, and what its words mean
+    attributes: dict[str, int]  # the columns that may give a cost or a direction, by their titles
+    by_place: str  # the one of those that can be nothing but the cost
+    direction: int | None
     nodes: list[tuple[int, str, int]]  # of an attribute of a node: which end, its key, its column
 
 
@@ -50,7 +46,7 @@ def find_header(rows: list[Row]) -> tuple[int, list[str]]:
     only_numbers = all(is_numeral(cell) for _, row in rows[first + 1 :] for cell in row)
     if numbered and (width > 2 or (only_numbers and not _recurs(rows[first][1], rows))):
         first = numbered[0]
-    elif width > 2 and rows[first][1][1] not in _ARROWS:
+    elif width > 2 and rows[first][1][1] not in ARROWS:
         first += 1
     above = rows[first - 1][1] if first else []
     return first, above if len(above) >= width and not any(map(is_numeral, above)) else []
@@ -64,65 +60,61 @@ def named_ends(header: list[str]) -> tuple[int, int] | None:
     return None if tail is None or head is None or any(map(is_numeral, header)) else (tail, head)
 
 
-def find_columns(header: list[str], sample: list[Row]) -> Columns:
+def find_columns(header: list[str], sample: list[Row], cost: str | None) -> Columns:
+    """`cost` is the title or the number of a column, if the user has named one."""
     width = len(header) or mode(len(row) for _, row in reversed(sample))
     cells = [[row[at] for _, row in sample if at < len(row) and row[at]] for at in range(width)]
-    numeric = [2 * sum(map(is_numeral, column)) >= len(column) > 0 for column in cells]
-    titles = [set(title_words(title)) for title in header] or [{"column"}] * width
-    ends = named_ends(header)
+    numeric = [2 * sum(map(is_amount, column)) >= len(column) > 0 for column in cells]
+    titles, ends = _titles(header, cells), named_ends(header)
     nodes = [
         (end, key, at)
         for end, end_words in enumerate(_END_WORDS if ends else ())
-        for at, words in enumerate(titles)
+        for at, words in enumerate(map(set, map(title_words, header)))
         for key in words & _NODE_WORDS
         if len(words) == 2 and words.intersection(end_words)
     ]
-    taken = [*(ends or ()), *(at for _, _, at in nodes)]
-    one_way = None
-    for at, title in enumerate(header or [""] * width):
-        meanings = _ONE_WAY.get(
-            "".join(title_words(title)), _ARROWS if at == 1 and not header else {}
-        )
-        if any(cell.casefold() in meanings for cell in cells[at]):
-            one_way = at, meanings
-            taken.append(at)
-    remarks = [  # such as "cost centre" and "start time"
-        at
-        for at, words in enumerate(titles)
-        if (len(words) > 1 and not numeric[at]) or words.intersection(chain(*_END_WORDS))
-    ]
-    cost = _named(header, _COST_WORDS, taken + remarks)
-    free = [
-        at
-        for at in range(width)
-        if at not in (*taken, cost) and cells[at] and titles[at] - {*_NEVER_COSTS, "edge", "0"}
-    ]
+    taken = {*(ends or ()), *(at for _, _, at in nodes)}
+    # Under a header, a first column without a title is an index.
+    rest = [at for at in range(width) if at not in taken and (at or not header or header[0])]
+    direction = next((at for at in rest if direction_words(titles[at], cells[at])), None)
+    free = [at for at in rest if at != direction and cells[at]]
+    free = [at for at in free if not (costs.is_id(titles[at]) or costs.is_date(titles[at]))]
     if not ends:
-        worded = [at for at in free if not numeric[at]]
-        if len(pair := worded if len(worded) > 1 else free) < 2:
+        wanted = costs.named(cost or "", titles)
+        others = [at for at in free if titles[at] != wanted]
+        others = [at for at in others if not (numeric[at] and costs.rank(titles[at]))]
+        worded = [at for at in others if not numeric[at]]
+        if len(pair := worded if len(worded) > 1 else others) < 2:
             raise InputError(f"line {sample[0][0]}: head the ends of an edge source and target")
         ends = pair[0], pair[1]
-    if cost is None:
-        free = [at for at in free if at not in ends and not titles[at] & _NEVER_COSTS]
-        candidates = [at for at in free if numeric[at]]
-        if len(candidates) > 1:
-            listed = (repr(header[at]) if header else f"column {at + 1}" for at in candidates[:4])
-            raise InputError(
-                f"line {sample[0][0]}: the cost may be {' or '.join(listed)}; "
-                "head the columns source, target and cost"
-            )
-        cost = next(iter(candidates or ([] if named_ends(header) else free)), None)
-    return Columns(*ends, cost, one_way, nodes)
+    free = [at for at in free if at not in ends]
+    numbers = [at for at in free if numeric[at]] or ([] if named_ends(header) else free[:1])
+
+    def may_matter(at: int) -> bool:
+        is_named = costs.rank(titles[at]) or is_about_direction(titles[at])
+        has_numbers = any(map(is_amount, cells[at])) or not cells[at]  # they may come further down
+        return bool(at in (direction, *numbers) or is_named or has_numbers)
+
+    attributes = {titles[at]: at for at in rest if at not in ends and may_matter(at)}
+    by_place = titles[numbers[0]] if len(numbers) == 1 else ""
+    return Columns(*ends, attributes, by_place, direction, nodes)
+
+
+def _titles(header: list[str], cells: list[list[str]]) -> list[str]:
+    """One of its own for each column."""
+    titles = [f"column {at + 1}" for at in range(len(cells))]
+    if not header and len(cells) > 2 and any(cell in ARROWS for cell in cells[1]):
+        titles[1] = "the arrows"
+    seen = set()
+    for at, title in enumerate(header):
+        if title:
+            titles[at] = f"{title} ({at + 1})" if title in seen else title
+            seen.add(title)
+    return titles
 
 
 def _recurs(row: list[str], below: list[Row]) -> bool:
     return any(other != row and set(row).intersection(other) for _, other in below)
-
-
-def title_words(title: str) -> list[str]:
-    """The words of FromNodeId or "Distance (km)", in lower case. "Node 1" is one word."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold()
-    return re.findall(r"[^\W_]+", re.sub(r"node[ _](?=\d)", "node", spaced))
 
 
 def _named(header: list[str], wanted: Sequence[str], taken: Container[int | None]) -> int | None:

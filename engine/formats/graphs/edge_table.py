@@ -11,71 +11,52 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
+from engine.formats.graphs import edge_checks
 from engine.formats.graphs.edge_columns import Columns, find_columns, find_header, named_ends
 from engine.formats.graphs.network import Network, check_edge_count
-from engine.formats.graphs.numerals import is_numeral
+from engine.formats.reading import shown, skipped
 from engine.formats.table import Row, Table, escaped, trimmed, unescaped
 from engine.worlds.graph import Graph
 
-_FEW_SLIPS = 3
 _BATCH = 256  # rows; so few die before the garbage collector looks at them
 
 
-def read_edge_table(table: Table) -> Network:
-    skipped, header = find_header(table.head)
-    sample = table.head[skipped:]
+def read_edge_table(table: Table, cost: str | None, *, counted: bool = False) -> Network:
+    """If it is `counted`, its first row holds the numbers of nodes and edges."""
+    head = table.head[counted:]
+    if not head:
+        raise InputError(f"line {table.head[0][0]}: there are no edges under the counts")
+    above, header = find_header(head)
+    sample = head[above:]
     if not sample:
-        raise InputError(f"line {table.head[-1][0]}: there are no edges under the header")
-    columns = find_columns(header, sample)
+        raise InputError(f"line {head[-1][0]}: there are no edges under the header")
+    columns = find_columns(header, sample, cost)
     width = max(len(header), mode(len(row) for _, row in reversed(sample)))
     network = Network()
-    network.semicolons = table.separator == ";"
+    network.semicolons, network.by_place = table.separator == ";", columns.by_place
     rows = table.rows(sample[0][0])
     while batch := list(islice(rows, _BATCH)):
         _add(network, columns, _even(batch, width, header))
         check_edge_count(len(network.marks))
+    network.notes += skipped(line for line, _ in table.head[: counted + above - bool(header)])
     if not named_ends(header):
-        for line, row in table.head[:skipped]:  # taken for a title or a header: was it an edge?
-            if len(row) > 1 and (row[0] in network.numbers or row[1] in network.numbers):
-                raise InputError(f"line {line}: the cost in {', '.join(row)[:80]!r} is no number")
-    if not header and width == 2:
-        _check_bare_pairs(network, sample)
-    if not columns.one_way:  # so no program wrote it
-        _check_spelling(network)
+        edge_checks.check_titles(network, head[:above])
+        edge_checks.doubt_sections(network)
+        if header:
+            ends = (shown(header[at]) for at in (columns.tail, columns.head))
+            network.notes.append("edges run from {} to {}".format(*ends))
+    if counted:
+        edge_checks.check_counts(network, table.head[0])
+    elif not header:
+        edge_checks.doubt_counts(network, sample[0])
+    if not header and width == 2 and not counted:
+        edge_checks.check_bare_pairs(network, sample)
+    if columns.direction is None:  # so no program wrote it
+        edge_checks.check_spelling(network)
     _restore_nodes(network)
+    if "role" not in network.nodes:  # so we did not write it
+        _merge_whole_numbers(network)
     return network
-
-
-def _check_spelling(network: Network) -> None:
-    """Names that differ only in case are a slip if there are few, and one stands only once."""
-    names = list(network.numbers)
-    folded = {name.casefold(): name for name in names}
-    if len(names) - len(folded) > _FEW_SLIPS:
-        return
-    for name in names:
-        if (other := folded[name.casefold()]) != name:
-            for node in network.numbers[other], network.numbers[name]:
-                if network.ends.count(node) == 1:
-                    raise InputError(
-                        f"line {network.marks[network.ends.index(node) // 2]}: {name!r} and "
-                        f"{other!r} differ only in case. Spell them alike, or rename one"
-                    )
-
-
-def _check_bare_pairs(network: Network, sample: list[Row]) -> None:
-    """Two columns with no header that we know: refuse those that may mean something else."""
-    (line, first), rows = sample[0], [row for _, row in sample]
-    if all(re.search(r"\w[-–>→]+\w", row[0]) and is_numeral(row[-1]) for row in rows):
-        raise InputError(
-            f"line {line}: {first[0]!r} may be two nodes. Give each a column of its own, "
-            "or if it is one, put the header from,to above it"
-        )
-    is_lone = network.ends.count(0) == network.ends.count(1) == 1
-    if is_lone and len(network.numbers) < len(network.ends) and not all(map(is_numeral, first)):
-        raise InputError(
-            f"line {line}: no other edge meets {', '.join(first)[:80]!r}. If it is a header, "
-            "write from,to in its place; if it is an edge, put that header above it"
-        )
 
 
 def edge_table_rows(graph: Graph, nodes: Mapping[str, Sequence[Any]]) -> Iterator[Sequence[Any]]:
@@ -110,7 +91,8 @@ def _even(batch: list[Row], width: int, header: list[str]) -> list[Row]:
             if len(row) > width:
                 raise InputError(
                     f"line {line}: {len(row)} cells, where other rows have {width}; "
-                    "a cell that holds the separator needs quotes"
+                    "a cell that holds the separator needs quotes, "
+                    "and a list of each node's neighbours needs --format adjacency"
                 )
             row += [""] * (width - len(row))
         if not (header and row[0] == header[0] and trimmed(row) == header):
@@ -124,9 +106,10 @@ def _add(network: Network, columns: Columns, batch: list[Row]) -> None:
     lines, rows = zip(*batch, strict=True)
     cells = list(zip(*rows, strict=True))
     tails, heads = (list(map(str.strip, cells[at])) for at in (columns.tail, columns.head))
-    if columns.one_way and columns.tail < columns.one_way[0] < columns.head:  # as in A - B: 3
+    if columns.tail < (columns.direction or 0) < columns.head:  # as in A - B: 3
         heads = [head.removesuffix(":") for head in heads]
-    costs = list(cells[columns.cost]) if columns.cost is not None else []
+    attributes = {title: list(cells[at]) for title, at in columns.attributes.items()}
+    costs = attributes.get("weight")
     if not (all(tails) and all(heads)):
         for at, line in enumerate(lines):
             if tails[at] and not heads[at] and columns.nodes and costs and not costs[at]:
@@ -138,17 +121,30 @@ def _add(network: Network, columns: Columns, batch: list[Row]) -> None:
     )
     network.ends.extend(ends)
     network.marks.extend(lines)
-    network.costs["cost"] += costs
+    for title, column in attributes.items():
+        network.attributes[title] += column
     for end, key, at in columns.nodes:
         network.nodes[key].update(filter(itemgetter(1), zip(ends[end::2], cells[at], strict=True)))
-    if columns.one_way:
-        at, words = columns.one_way
-        for cell in (meanings := dict.fromkeys(cells[at], False)):
-            if (word := cell.strip().casefold()) not in words:
-                line = lines[cells[at].index(cell)]
-                raise InputError(f"line {line}: {cell!r} is none of {', '.join(words)}")
-            meanings[cell] = words[word]
-        network.one_way += map(meanings.__getitem__, cells[at])
+
+
+def _merge_whole_numbers(network: Network) -> None:
+    """pandas writes 2 as 2.0 in a column that has gaps, and as 2 in the column beside it."""
+    names = list(network.numbers)
+    twins = {name: name[:-2] for name in names if name[-2:] == ".0"}
+    twins = {name: whole for name, whole in twins.items() if whole in network.numbers}
+    if not (twins and all(re.fullmatch(r"-?\d+(\.0)?", name) for name in names)):
+        return
+    kept = [name for name in names if name not in twins]
+    network.numbers = dict(zip(kept, range(len(kept)), strict=True))
+    _renumber(network, [network.numbers[twins.get(name, name)] for name in names])
+    network.nodes["aliases"] |= {network.numbers[whole]: name for name, whole in twins.items()}
+    network.notes.append("took {} and {} for one node".format(*next(iter(twins.items()))))
+
+
+def _renumber(network: Network, new: list[int]) -> None:
+    network.ends = array("i", map(new.__getitem__, network.ends))
+    for key, values in network.nodes.items():
+        network.nodes[key] = {new[node]: value for node, value in values.items()}
 
 
 def _restore_nodes(network: Network) -> None:
@@ -165,8 +161,5 @@ def _restore_nodes(network: Network) -> None:
         rank.isdecimal() and len(rank) < 10 for rank in ranks.values()
     ):
         order = sorted(ranks, key=lambda node: int(ranks[node]))
-        new = np.argsort(order).tolist()
         network.numbers = {names[node]: at for at, node in enumerate(order)}
-        network.ends = array("i", map(new.__getitem__, network.ends))
-        for key, values in network.nodes.items():
-            network.nodes[key] = {new[node]: value for node, value in values.items()}
+        _renumber(network, np.argsort(order).tolist())

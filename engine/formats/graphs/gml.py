@@ -17,6 +17,8 @@ _PAIR = re.compile(
     re.X,
 )
 _MAX_DEPTH = 100
+_ARROWS = "arrow heads"  # no key has a space
+HEADING = re.compile(r'(?:\s++|#.*+|(?!graph\b)\w++[ \t]++(?:"[^"]*+"|[\d.]++))*+graph\s*\[', re.I)
 
 
 def read_gml(text: str) -> Network:
@@ -26,6 +28,7 @@ def read_gml(text: str) -> Network:
     values: dict[str, Any] = {}
     enclosing: list[tuple[str, dict[str, Any], int]] = []  # the key, its owner and its offset
     declared = set()
+    drawn: dict[int, bool] = {}  # whether an edge is one-way, where its arrowheads say
     for match in _PAIR.finditer(text):
         key, opening, quoted, bare, closing, stray = match.groups()
         if bare:
@@ -42,7 +45,11 @@ def read_gml(text: str) -> Network:
             if key == "edge" and len(enclosing) == 1:
                 if "source" not in values or "target" not in values:
                     raise InputError(f"{place(offset)}: an edge needs a source and a target")
-                network.add_edge(values["source"], values["target"], values, offset)
+                ends = [values.pop("source"), values.pop("target")]
+                if arrows := values.pop(_ARROWS, None):
+                    drawn[len(network.marks)] = arrows[0] != arrows[1]
+                    ends = ends[::-1] if arrows == (True, False) else ends
+                network.add_edge(ends[0], ends[1], values, offset)
             elif key == "node" and len(enclosing) == 1:
                 if "id" not in values or values["id"] in declared:
                     raise InputError(f"{place(offset)}: a node needs an id of its own")
@@ -53,6 +60,8 @@ def read_gml(text: str) -> Network:
                     raise InputError(f"{place(offset)}: a second graph; keep one to a file")
                 network.settings = values
                 network.directed = values.get("directed", "0").casefold() in ("1", "true")
+            elif key == "graphics" and enclosing and enclosing[-1][0] == "edge":
+                owner[_ARROWS] = _arrowheads(values, by_yed="yFiles" in text[:100])
             elif key == "graphics" and "x" in values:
                 owner.update(left=values["x"], top=values.get("y"))
             values = owner
@@ -63,4 +72,18 @@ def read_gml(text: str) -> Network:
     for name in (name for name in network.numbers if name not in declared):
         edge = network.ends.index(network.numbers[name]) // 2
         raise InputError(f"{place(network.marks[edge])}: no node has the id {name}")
+    if drawn:
+        usual = bool(network.directed)
+        network.one_way = [drawn.get(edge, usual) for edge in range(len(network.marks))]
+        network.notes.append("directions from the arrowheads")
     return network
+
+
+def _arrowheads(graphics: dict[str, Any], *, by_yed: bool) -> tuple[bool, bool] | None:
+    """Whether the source and the target have one. yEd names only those that are there."""
+    if arrow := graphics.get("arrow"):
+        return arrow in ("first", "both"), arrow in ("last", "both")
+    source, target = graphics.get("sourcearrow"), graphics.get("targetarrow")
+    if not (by_yed or source or target):
+        return None
+    return source not in (None, "none"), target not in (None, "none")

@@ -3,6 +3,7 @@
 import functools
 import re
 import unicodedata
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,32 +11,43 @@ from engine.errors import InputError
 from engine.formats.graphs.edge_columns import named_ends
 from engine.formats.graphs.network import Network, check_edge_count
 from engine.formats.graphs.numerals import is_numeral
+from engine.formats.reading import skipped
 from engine.formats.table import SAMPLE_ROWS, Row, Table, trimmed
 
+ENTRIES = "the cells"
 _NO_EDGE = re.compile(
     r"|[-−]?0*[.,]?0+(e[-+]?0+)?|[-−]1([.,]0*)?(e\+0+)?|[-–—x∞]|inf|nan|n/?a", re.I
 )
 
 
-def read_matrix(table: Table) -> Network | None:
-    """None if the table is no matrix. Without names, nodes are numbered from 0."""
+class Layout(NamedTuple):
+    first_line: int  # of the costs
+    names: list[str]
+    titles: int  # rows above the matrix
+    labelled: bool  # each row begins with its node
+
+
+def matrix_layout(table: Table) -> Layout | None:
+    """None if the table does not look like a matrix. Without names, nodes are numbered from 0."""
     for index, (line, top) in enumerate(table.head[:10]):
         body = table.head[index + 1 :]
         if names := _column_names(top, body):
-            return _read(table, line + 1, names, labelled=True)
+            return Layout(line + 1, names, index, labelled=True)
         size = max((len(row) for _, row in body), default=0)
         counting = top in (_numbers(0, size), _numbers(1, size))  # as pandas heads its columns
         if counting and len(body) in (size, SAMPLE_ROWS - index - 1) and _is_square(body, size):
-            return _read(table, line + 1, top, labelled=False)
+            return Layout(line + 1, top, index, labelled=False)
+        if len(top) < 3 <= size and {*top} == {str(size)}:  # a line of counts
+            continue
         if all(map(_is_entry, top)):
             size = max(size, len(top))
             if _is_square(table.head[index:], size):
-                return _read(table, line, _numbers(0, size), labelled=False)
+                return Layout(line, _numbers(0, size), index, labelled=False)
             break
         if len(top) >= size:  # no title, then
             named = len(set(top)) == len(top) and not any(map(_is_entry, top))
             if named and not named_ends(top) and _is_square(body, len(top)):
-                return _read(table, line + 1, top, labelled=False)
+                return Layout(line + 1, top, index, labelled=False)
             if not body or not _column_names(body[0][1], body[1:]):
                 break
     return None
@@ -90,7 +102,10 @@ def _is_square(rows: list[Row], size: int) -> bool:
     return numeric and (all(map(_is_gap, diagonal)) or (set(diagonal) <= {"0", "1"} and size > 3))
 
 
-def _read(table: Table, first_line: int, names: list[str], *, labelled: bool) -> Network:
+def read_matrix(table: Table) -> Network:
+    size = max(len(row) for _, row in table.head)
+    bare = Layout(table.head[0][0], _numbers(0, size), 0, labelled=False)
+    first_line, names, titles, labelled = matrix_layout(table) or bare
     network = Network()
     network.semicolons = table.separator == ";"
     for column, name in enumerate(names):
@@ -117,9 +132,10 @@ def _read(table: Table, first_line: int, names: list[str], *, labelled: bool) ->
         check_edge_count(len(network.marks) + len(heads))
         network.ends.extend([end for head in heads for end in (tail, head)])
         network.marks.extend([line] * len(heads))
-        network.costs["cost"] += [cells[head] for head in heads]
+        network.attributes[ENTRIES] += [cells[head] for head in heads]
     if len(done) < len(names):
         lacking = next(name for at, name in enumerate(names) if at not in done)
         raise InputError(f"line {line}: the matrix ends without a row for {lacking!r}")
-    network.directed = matrix_direction(network)
+    network.directed, network.by_place = matrix_direction(network), ENTRIES
+    network.notes += skipped(line for line, _ in table.head[:titles])
     return network

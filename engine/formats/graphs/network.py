@@ -11,18 +11,26 @@ import numpy as np
 
 from engine.compiled import Flags, Floats, Ints
 from engine.errors import InputError
-from engine.formats.choices import Reading
+from engine.formats.choices import Choices
+from engine.formats.graphs import directions
+from engine.formats.graphs.attributes import ABSENT, called, sample_of
 from engine.formats.graphs.coordinates import POSITION_KEYS, read_positions
-from engine.formats.graphs.numerals import is_numeral, read_costs
+from engine.formats.graphs.costs import checked_costs, choose_cost
+from engine.formats.graphs.numerals import is_clock
+from engine.formats.reading import Doubt, Question, Reading, counted, listed, shown, unmarked_ends
 from engine.mdp.dynamics import frozen
-from engine.worlds.edit import MAX_COST
 from engine.worlds.graph import MAX_EDGES, Graph
 from engine.worlds.world import PIT, WALL
 
-# The cost is the first of these that every edge has, or else the first that any has.
-COST_KEYS = ("cost", "weight", "length", "distance", "value", "time", "label")
-_ABSENT = np.float64(1)  # told from a written 1 by its identity
 NODE_KEYS = frozenset({"label", "name", "role", "aliases", *POSITION_KEYS})
+_MAX_ATTRIBUTES = 1000
+_EITHER_WAY = "--directed or --undirected"
+
+
+def check_node_count(count: int) -> None:
+    """For files that state it. In others, the limit on edges bounds it."""
+    if count > MAX_EDGES:
+        raise InputError(f"it is past the limit of {MAX_EDGES:,} nodes")
 
 
 def check_edge_count(count: int) -> None:
@@ -42,15 +50,18 @@ class Network:
         self.place = place
         self.numbers: dict[str, int] = defaultdict(itertools.count().__next__)
         self.ends, self.marks = array("i"), array("i")  # tail, head, tail, head...
-        self.costs: dict[str, list[Any]] = defaultdict(list)
+        self.attributes: dict[str, list[Any]] = defaultdict(list)  # of the edges, in their order
+        self.by_place = ""  # the attribute that stands where a table has its costs
         self.one_way: list[bool] = []  # for each edge, if the file says
         self.nodes: dict[str, dict[int, Any]] = defaultdict(dict)  # by attribute and node
         self.settings: dict[str, Any] = {}  # attributes of the whole graph
         self.directed: bool | None = None  # counts where no edge says otherwise
         self.semicolons = False
+        self.notes: list[str] = []
+        self.doubts: dict[Question, Doubt] = {}
 
     def add_node(self, name: str, attributes: Mapping[str, Any]) -> None:
-        """Keys of attributes are in lower case, here and for edges."""
+        """The keys of a node's attributes are in lower case."""
         node = self.numbers[name]
         for key, value in attributes.items():
             if key in NODE_KEYS:
@@ -63,67 +74,142 @@ class Network:
         self.ends.append(self.numbers[tail])
         self.ends.append(self.numbers[head])
         self.marks.append(mark)
-        for key in attributes:
-            if key in COST_KEYS:
-                column = self.costs[key]
-                if len(column) < edge:
-                    column += [_ABSENT] * (edge - len(column))
-                column.append(attributes[key])
+        for key, value in attributes.items():
+            column = self.attributes[key]
+            if len(column) < edge:
+                if len(self.attributes) > _MAX_ATTRIBUTES:
+                    raise InputError(f"it is past the limit of {_MAX_ATTRIBUTES:,} attributes")
+                column += [ABSENT] * (edge - len(column))
+            column.append(value)
 
-    def reading(self, directed: bool | None = None) -> Reading[Graph]:
-        """`directed` is the user's word, which overrides the file's."""
+    def reading(self, choices: Choices) -> Reading[Graph]:
+        """The user's word on the cost and the direction overrides the file's. Call it once."""
         if not self.numbers:
             raise InputError("the graph has no nodes")
-        costs = self._costs()
+        tails, heads = np.array(self.ends, np.int32).reshape(-1, 2).T
+        one_way = self._one_way(tails, heads, choices.directed)
+        costs, cost, offered = self._costs(choices.cost)
         usable = np.isfinite(costs)
-        tails, heads = np.array(self.ends, np.int32).reshape(-1, 2)[usable].T
-        costs = costs[usable]
-        stated = any(self.one_way) if self.one_way else self.directed
-        if stated and self.one_way and directed is not False:
-            back = ~np.array(self.one_way)[usable]
+        tails, heads, costs = tails[usable], heads[usable], costs[usable]
+        stated = self.directed if one_way is None else bool(one_way.any())
+        if stated and one_way is not None and choices.directed is not False:
+            if (back := ~one_way[usable]).any():
+                self.notes.append(f"{counted(back.sum(), 'two-way edge')} counted once each way")
             tails, heads = np.append(tails, heads[back]), np.append(heads, tails[back])
             costs = np.append(costs, costs[back])
-        if directed is None:
-            directed = _direction_shown(tails, heads, costs) if stated is None else stated
+        directed = self._direction(choices.directed, stated, tails, heads, costs)
+        graph = self._graph(tails, heads, costs, directed)
+        if repeats := len(costs) - len(graph.costs):
+            self.notes.append(f"merged {counted(repeats, 'repeated edge')}, keeping the cheapest")
+        has_start, has_targets = self._role("start").any(), bool(graph.targets)
+        ends = unmarked_ends(has_start=bool(has_start), has_targets=has_targets, place="NODE")
+        return Reading(graph, self.doubts | ends, tuple(self.notes), cost=cost, costs=offered)
+
+    def _where(self, edge: int) -> str:
+        return self.place(self.marks[edge])
+
+    def _one_way(self, tails: Ints, heads: Ints, told: bool | None) -> Flags | None:
+        """For each edge, as the format or an attribute has it. That attribute is then removed."""
+        stated = np.array(self.one_way) if self.one_way else None
+        if stated is None and self.directed is not None:
+            stated = np.full(len(tails), self.directed) if len(tails) else None
+        for title, cells in self.attributes.items():
+            if words := directions.direction_words(title, sample_of(cells)):
+                break
+        else:
+            return stated
+        del self.attributes[title]
+        if told is False or (stated is not None and directions.has_way_back(tails, heads).all()):
+            return stated
+        cells += [ABSENT] * (len(tails) - len(cells))
+        try:
+            marked = directions.read_directions(cells, words, self._where)
+        except InputError as error:
+            if stated is None:
+                raise InputError(f"{error}, or give --undirected") from None
+            self.notes.append(f"could not read a direction from {shown(title)}")
+            return stated
+        if stated is not None:
+            is_paired = stated & directions.has_way_back(tails, heads)
+            if not (differs := (marked != stated) & ~is_paired).any():
+                return stated
+            cause = f"{self._where(int(differs.argmax()))}: {shown(title)} contradicts the graph"
+            self.doubts["direction"] = Doubt(
+                f"{cause}'s own direction", f"--directed to follow {shown(title)}, or --undirected"
+            )
+            marked |= is_paired
+        self.notes.append(f"directions from {called(title)}")
+        return marked
+
+    def _direction(
+        self, told: bool | None, stated: bool | None, tails: Ints, heads: Ints, costs: Floats
+    ) -> bool:
+        if told is not None:
+            if stated not in (None, told):
+                self.notes.append(
+                    f"overruled the file, whose edges are {'one' if stated else 'two'}-way"
+                )
+            return told
+        if stated is not None:
+            return stated
+        if (directed := directions.direction_shown(tails, heads, costs)) is None:
+            cause = "it does not say whether its edges are one-way"
+            self.doubts["direction"] = Doubt(cause, _EITHER_WAY)
+            return True
+        self.notes.append("every edge is listed both ways")
+        return directed
+
+    def _costs(self, wanted: str | None) -> tuple[Floats, str, tuple[str, ...]]:
+        """The costs, the attribute that gave them, and all that might."""
+        edges = len(self.marks)
+        name, others, doubt = choose_cost(self.attributes, edges, wanted, self.by_place)
+        cells = self.attributes[name] if name else []
+        if name.casefold() == "label":
+            cells = [ABSENT if cell == "" else cell for cell in cells]
+        try:
+            costs = checked_costs(cells, self._where, self.semicolons)
+        except InputError as error:
+            choice = listed([*map(shown, others), "none"], "or")
+            flag = f"another --cost ({choice})" if others else "--cost none for 1 an edge"
+            doubt, name, others = Doubt(str(error), flag), "", [name, *others]
+            costs, cells = np.empty(0), []
+        if doubt:
+            self.doubts["cost"] = doubt
+        notes = [f"costs from {called(name)}" if name else "every edge costs 1"]
+        if cells and is_clock(cells[0]):
+            notes[0] += ", where 1:00 is 60"
+        ones = np.flatnonzero(costs == 1).tolist()
+        if name and (lacking := edges - len(cells) + sum(cells[at] is ABSENT for at in ones)):
+            notes[0] += f", and 1 for the {counted(lacking, 'edge')} without it"
+        unused = [*others, *filter(directions.is_about_direction, self.attributes)]
+        if unused := [*dict.fromkeys(each for each in unused if each != name)]:
+            notes.append(f"not used: {listed(map(called, unused))}")
+        self.notes[:0] = notes
+        offered = tuple(title for title in self.attributes if title in (name, *others))
+        return np.pad(costs, (0, edges - len(costs)), constant_values=1), name, offered
+
+    def _graph(self, tails: Ints, heads: Ints, costs: Floats, directed: bool) -> Graph:
         names, aliases = self._names()
         degrees = "4326" in str(self.settings.get("crs"))  # as OSMnx marks its x and y
         positions = read_positions(self.nodes, len(names), tails, heads, degrees=degrees)
-        graph = Graph.from_arrays(names, tails, heads, costs, directed is not False, positions)
+        graph = Graph.from_arrays(names, tails, heads, costs, directed, positions)
         starts, targets = (np.flatnonzero(self._role(role)) for role in ("start", "target"))
         if len(starts) > 1:
             raise InputError(f"both {names[starts[0]]!r} and {names[starts[1]]!r} are the start")
         ground = np.select([self._role("wall"), self._role("trap")], [WALL, PIT]).astype(np.int8)
-        graph = replace(
+        (trap_cost,) = checked_costs([self.settings.get("trap_cost", 0)], lambda _: "trap_cost")
+        if trap_cost == np.inf:
+            raise InputError("trap_cost must be finite")
+        return replace(
             graph,
             start=int(starts[0]) if len(starts) else 0,
             targets=tuple(targets.tolist()),
             ground=frozen(ground),
             zones=frozen(self._role("zone")),
             aliases=aliases,
-            trap_cost=_checked([self.settings.get("trap_cost", 0)], lambda _: "trap_cost")[
-                0
-            ].item(),
+            trap_cost=float(trap_cost),
             trap_restarts=str(self.settings.get("trap_restarts")).casefold() in ("true", "1"),
         )
-        if graph.trap_cost == np.inf:
-            raise InputError("trap_cost must be finite")
-        return Reading(graph, len(starts) > 0, len(targets) > 0, directed is not None)
-
-    def _costs(self) -> Floats:
-        columns = {key: self.costs[key] for key in COST_KEYS if key in self.costs}
-        labels = columns.pop("label", [])
-        if any(is_numeral(label) for label in labels if label is not _ABSENT):  # else, captions
-            columns["label"] = [_ABSENT if label == "" else label for label in labels]
-        complete = (
-            column
-            for column in columns.values()
-            if len(column) == len(self.marks) and not any(cell is _ABSENT for cell in column)
-        )
-        cells = next(iter(columns.values()), [])
-        if len(columns) > 1:
-            cells = next(complete, cells)
-        costs = _checked(cells, lambda edge: self.place(self.marks[edge]), self.semicolons)
-        return np.pad(costs, (0, len(self.marks) - len(costs)), constant_values=1)
 
     def _role(self, role: str) -> Flags:
         flags = np.zeros(len(self.numbers), np.bool_)
@@ -150,22 +236,3 @@ class Network:
             aliases |= {old: node for node, old in enumerate(names) if old != renamed[node]}
             names = renamed
         return names, aliases
-
-
-def _checked(cells: list[Any], place: Callable[[int], str], semicolons: bool = False) -> Floats:
-    """An infinite cost stands for no edge."""
-    costs = read_costs(cells, place, semicolons=semicolons)
-    for at in np.flatnonzero(~((costs >= 0) & (costs <= MAX_COST))).tolist():
-        if costs[at] == np.inf and not any(map(str.isdigit, str(cells[at]))):
-            continue
-        cause = "negative" if costs[at] < 0 else "too large" if costs[at] > 0 else "not a number"
-        raise InputError(f"{place(at)}: the cost {str(cells[at]).strip()[:40]!r} is {cause}")
-    return costs
-
-
-def _direction_shown(tails: Ints, heads: Ints, costs: Floats) -> bool | None:
-    """A list that has every edge both ways is of one-way edges, which equal costs pair up."""
-    there, back = tails.astype(np.int64) << 32 | heads, heads.astype(np.int64) << 32 | tails
-    if not np.array_equal(np.sort(there), np.sort(back)):
-        return None
-    return not np.array_equal(costs[np.lexsort((costs, there))], costs[np.lexsort((costs, back))])

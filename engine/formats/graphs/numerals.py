@@ -15,6 +15,8 @@ _NUMERAL = re.compile(
     r"([$€£¥]?)\s*+([-+−]?(?:[.,]?\d[\d.,'’\s]*+(?:[eE][-+]?\d++)?|(?i:inf(?:inity)?)|∞))"
     r"\s*+([$€£¥%]|[^\W\d_]{1,10}\.?|)"
 )
+_CURRENCY = re.compile(r"([A-Z]{3}) ([\d.,]+)")  # only among costs: BUS 12 may be a name
+_CLOCK = re.compile(r"\d{1,9}(:[0-5]\d){1,2}")
 _POINT = re.compile(r"[-+−]?(\d*|[1-9]\d{0,2}([,'’\s]\d{3})+)(\.\d*)?([eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+−]?(\d*|[1-9]\d{0,2}([.'’\s]\d{3})+)(,\d*)?([eE][-+]?\d+)?")
 _FRACTION = re.compile(r"\s*([-+]?\d{1,15})\s*[/\u2044]\s*([1-9]\d{0,14})\s*")
@@ -23,6 +25,15 @@ _PLAIN = str.maketrans({"−": "-", "∞": "inf", **dict.fromkeys(" '’\xa0\u20
 
 def is_numeral(cell: object) -> bool:
     return _NUMERAL.fullmatch(str(cell).strip()) is not None
+
+
+def is_amount(cell: str) -> bool:
+    """Whether `read_costs` may make a number of it."""
+    return is_numeral(cell) or bool(_CURRENCY.fullmatch(cell) or _CLOCK.fullmatch(cell))
+
+
+def is_clock(cell: object) -> bool:
+    return _CLOCK.fullmatch(str(cell).strip()) is not None
 
 
 def fraction(cell: str) -> float | None:
@@ -51,10 +62,17 @@ def read_costs(
     def refusal(text: str, cause: str) -> InputError:
         return InputError(f"{place(texts.index(text))}: {cause}")
 
+    if texts and is_clock(texts[0]):  # in its smallest unit
+        for text in texts:
+            if not is_clock(text) or text.count(":") != texts[0].count(":"):
+                raise refusal(text, f"the {noun} {text[:40]!r} is not written like {texts[0]}")
+        parts = np.array([text.split(":") for text in texts], np.float64)
+        return np.asarray(parts @ 60.0 ** np.arange(parts.shape[1])[::-1])
     digits: dict[str, str] = {}
     units = set()
     for text in dict.fromkeys(texts):
-        if not (match := _NUMERAL.fullmatch(text)):
+        coded = _CURRENCY.fullmatch(text)
+        if not (match := _NUMERAL.fullmatch(f"{coded[2]} {coded[1]}" if coded else text)):
             cause = (
                 f"the {noun} {text[:40]!r} is not a number" if text else f"the {noun} is missing"
             )

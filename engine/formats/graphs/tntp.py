@@ -7,9 +7,11 @@ from statistics import mode
 from engine.disk import decode, read_bytes
 from engine.errors import InputError, located
 from engine.formats.graphs.network import Network, check_edge_count
+from engine.formats.reading import counted
 
 METADATA = re.compile(r"^[ \t]*<(?:NUMBER OF \w+|FIRST THRU NODE|END OF METADATA)>", re.M | re.I)
 _END = re.compile(r"<END OF METADATA>.*", re.I)
+COST = "free_flow_time"  # unless --cost says length
 _TIME = 4  # after the two nodes, the capacity and the length
 _CITY_DEGREES = 5
 
@@ -27,7 +29,7 @@ def read_tntp(text: str, path: Path) -> Network:
     network = Network()
     network.directed = True
     ends: list[int] = []
-    times = network.costs["time"]
+    times, lengths = network.attributes[COST], network.attributes["length"]
     for number, line in enumerate(lines, metadata.count("\n") + 1):
         fields = line.split()
         if not fields or fields[0][0] == "~":
@@ -38,12 +40,15 @@ def read_tntp(text: str, path: Path) -> Network:
             raise InputError(f"line {number}: expected two nodes, a capacity, a length and a time")
         ends += int(fields[0]), int(fields[1])
         times.append(fields[_TIME] or "inf")
+        lengths.append(fields[_TIME - 1] or "inf")
         network.marks.append(number)
     ids = sorted(set(ends))
     numbers = {node: network.numbers[str(node)] for node in ids}
     network.ends.extend(map(numbers.__getitem__, ends))
     first_through = _stated(metadata, "FIRST THRU NODE")
     network.nodes["role"] = {numbers[node]: "zone" for node in ids if node < first_through}
+    if zones := len(network.nodes["role"]):
+        network.notes.append(f"no route crosses its {counted(zones, 'zone')}")
     if node_file := _node_file(path):
         with located(node_file.name):
             _read_nodes(decode(read_bytes(node_file)), network)

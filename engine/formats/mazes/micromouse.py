@@ -1,4 +1,4 @@
-"""Micromouse contest mazes, whose walls lie between cells: as text, as numbers and as bytes."""
+"""Mazes whose walls lie between cells, as in micromouse contests: text, numbers and bytes."""
 
 import re
 from dataclasses import replace
@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.formats.choices import Reading
-from engine.formats.mazes.text import maze_of_rows, write_maze_text
+from engine.formats.choices import Legend
+from engine.formats.mazes.grid import grid_of_rows
+from engine.formats.mazes.text import maze_of_grid, write_maze_text
+from engine.formats.reading import Reading, skipped, unmarked_ends
 from engine.mdp.dynamics import frozen
 from engine.worlds.maze import EAST, SOUTH, Maze, check_size
 
@@ -18,15 +20,20 @@ _CELL = re.compile(r"\s*+(\d{1,9})\s++(\d{1,9})\s++([01])\s++([01])\s++([01])\s+
 _BINARY_SIDES = {16 * 16: 16, 32 * 32: 32}
 
 
-def read_micromouse_text(text: str) -> Reading[Maze]:
-    top = POSTS.search(text)
-    assert top
+def read_micromouse_text(text: str, legend: Legend | None = None) -> Reading[Maze]:
+    if not (top := POSTS.search(text)):
+        raise InputError("no line is a row of posts, such as +---+---+")
     indent, post, pitch = len(top[1]), top[2], len(top[3]) + 1
     length, first = len(top[0].strip()), text.count("\n", 0, top.start()) + 1
     lines = [(n, line[indent:]) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     drawn = [n for n, line in lines if line.lstrip().startswith(("|", f"{post}-", f"{post}  "))]
+    inside = range(min([first, *drawn[:1]]), max([first, *drawn[-1:]]) + 1)
+    notes = skipped(n for n, _ in lines if n not in inside)
+    # An editor trims a row whose last wall is open.
     lines = [
-        (n, line) for n, line in lines if min([first, *drawn[:1]]) <= n <= max([first, *drawn[-1:]])
+        (n, line.ljust(length) if len(line.rstrip()) % pitch == 1 else line)
+        for n, line in lines
+        if n in inside
     ]
     check_size(length // pitch, max(len(lines) // 2, 1))
     for index, (number, line) in enumerate(lines):
@@ -40,20 +47,24 @@ def read_micromouse_text(text: str) -> Reading[Maze]:
             )
     if len(lines) < 3 or len(lines) % 2 == 0:
         raise InputError(f"line {lines[-1][0]}: the maze ends without its last row of posts")
-    picture = "".join(line[:length] for _, line in lines).encode("ascii", "replace").upper()
-    marks = np.frombuffer(picture, np.uint8).reshape(len(lines), length)
+    picture = "".join(line[:length] for _, line in lines).encode("utf-32-le", "replace")
+    marks = np.frombuffer(picture, np.uint32).reshape(len(lines), length)
     inked = marks != ord(" ")
     insides = marks[1::2, :-1].reshape(len(lines) // 2, -1, pitch)[:, :, 1:]
     for row in np.flatnonzero(((insides != ord(" ")).sum(axis=2) > 1).any(axis=1))[:1]:
         raise InputError(f"line {lines[2 * row + 1][0]}: a cell holds more than one mark")
-    symbols = insides.max(axis=2)
-    cells = maze_of_rows(
-        [
-            (number, row.tobytes().decode().replace(" ", "."))
-            for (number, _), row in zip(lines[1::2], symbols, strict=True)
-        ]
-    )
-    return _contest(cells, inked[1::2, pitch::pitch], inked[2::2, pitch // 2 :: pitch])
+    rows = [
+        (number, row.tobytes().decode("utf-32-le"))
+        for (number, _), row in zip(lines[1::2], insides.max(axis=2), strict=True)
+    ]
+    cells = maze_of_grid(grid_of_rows(rows)._replace(notes=notes), legend)
+    east, south = inked[1::2, pitch::pitch], inked[2::2, pitch // 2 :: pitch]
+    outside = np.append(marks[1::2, [0, -1]], marks[[0, -1], pitch // 2 :: pitch])
+    if np.isin(outside, [ord("|"), ord("-")]).all():
+        return _contest(cells, east, south)
+    # With a way in and a way out, it is no contest's.
+    notes = (*cells.notes, "closed the gaps in its outer wall")
+    return replace(cells, world=fenced(cells.world, east, south), notes=notes)
 
 
 def write_micromouse_text(maze: Maze, *, with_ends: bool = True) -> str:
@@ -74,7 +85,8 @@ def is_micromouse_num(head: str) -> bool:
     """A table of six columns of 0 and 1 may look alike, but it repeats its first two."""
     cells = [_CELL.fullmatch(line) for line in head.split("\n")[:12] if line.strip()]
     places = [cell.group(1, 2) for cell in cells if cell]
-    return 2 * len(places) > len(cells) and len(set(places)) >= min(len(places), 5)
+    are_different = len(set(places)) >= len(places) - (len(places) > 5)
+    return 2 * len(places) > len(cells) and are_different
 
 
 def read_micromouse_num(text: str) -> Reading[Maze]:
@@ -87,6 +99,8 @@ def read_micromouse_num(text: str) -> Reading[Maze]:
             cells[x, y] = north | east << 1 | south << 2 | west << 3
         elif line.strip() and (cells or line.lstrip()[0].isdigit()):
             raise InputError(f"line {number}: expected X Y N E S W, with 0 or 1 for each wall")
+    if not cells:
+        raise InputError("no line has X Y N E S W, with 0 or 1 for each wall")
     width, height = (max(axis) + 1 for axis in zip(*cells, strict=True))
     check_size(width, height)
     try:
@@ -105,6 +119,8 @@ def is_micromouse_binary(data: bytes) -> bool:
 
 
 def read_micromouse_binary(data: bytes) -> Reading[Maze]:
+    if len(data) not in _BINARY_SIDES:
+        raise InputError(f"a binary maze has 256 or 1,024 bytes, not {len(data):,}")
     return _from_wall_bits(np.frombuffer(data, np.uint8).reshape(_BINARY_SIDES[len(data)], -1))
 
 
@@ -113,7 +129,15 @@ def _from_wall_bits(columns: NDArray[Any]) -> Reading[Maze]:
     walls = columns.T[::-1]
     east = (walls & 2) | (np.roll(walls, -1, axis=1) & 8)
     south = (walls & 4) | (np.roll(walls, -1, axis=0) & 1)
-    return _contest(Reading(Maze.empty(*columns.shape), False, False), east > 0, south > 0)
+    doubts = unmarked_ends(has_start=False, has_targets=False, place="COLUMN,ROW")
+    cells = Reading(Maze.empty(*columns.shape), doubts, ("each step costs 1",))
+    return _contest(cells, east > 0, south > 0)
+
+
+def fenced(maze: Maze, east: NDArray[np.bool_], south: NDArray[np.bool_]) -> Maze:
+    """With walls on these sides of its cells. The outer wall goes without saying."""
+    east[:, -1] = south[-1] = False
+    return replace(maze, fences=frozen((east * EAST + south * SOUTH).astype(np.int8).ravel()))
 
 
 def _contest(
@@ -121,13 +145,15 @@ def _contest(
 ) -> Reading[Maze]:
     """Unless marked, the start is at the bottom left and the targets are in the centre."""
     height, width = east.shape
-    east[:, -1] = south[-1] = False
     rows, columns = ({(side - 1) // 2, side // 2} for side in east.shape)
     centre = tuple(sorted(row * width + column for row in rows for column in columns))
-    maze = replace(
-        cells.world,
-        fences=frozen((east * EAST + south * SOUTH).astype(np.int8).ravel()),
-        start=cells.world.start if cells.has_start else (height - 1) * width,
-        targets=cells.world.targets if cells.has_targets else centre,
-    )
-    return Reading(maze, True, True)
+    maze, doubts, usual = fenced(cells.world, east, south), dict(cells.doubts), []
+    if "start" in doubts and "start" not in cells.legend.values():
+        maze = replace(maze, start=(height - 1) * width)
+        usual.append("starts at the bottom left")
+        del doubts["start"]
+    if doubts.pop("target", None):
+        maze = replace(maze, targets=centre)
+        usual.append("ends in the centre")
+    notes = [f"unless told otherwise, it {' and '.join(usual)}"] if usual else []
+    return replace(cells, world=maze, doubts=doubts, notes=(*cells.notes, *notes))

@@ -4,19 +4,22 @@ import re
 from dataclasses import replace
 
 from engine.errors import InputError
-from engine.formats.choices import Reading
-from engine.formats.mazes.text import maze_of_rows
+from engine.formats.choices import Legend
+from engine.formats.mazes.grid import grid_of_rows
+from engine.formats.mazes.legend import parsed
+from engine.formats.mazes.text import maze_of_grid
+from engine.formats.reading import Reading
 from engine.worlds.maze import Maze, check_size
 
 KIND = re.compile(r"^[ \t]*type[ \t]+(\S+)\s+(?=(?:height|width)\b)", re.M | re.I)
 _SIZE = re.compile(r"(?:(?:height\s+(\d{1,9})|width\s+(\d{1,9}))\s+){2}map[ \t]*$", re.M | re.I)
 _TERRAIN = ".GS@OTW"
-_CELLS = str.maketrans(_TERRAIN, "...####")
+_LEGEND = dict.fromkeys(".GS", "floor") | dict.fromkeys("@OTW", "wall")
 
 
-def read_moving_ai(text: str) -> Reading[Maze]:
-    kind = KIND.search(text)
-    assert kind
+def read_moving_ai(text: str, legend: Legend | None = None) -> Reading[Maze]:
+    if not (kind := KIND.search(text)):
+        raise InputError("expected the lines type octile, height N, width N and map")
     line = text.count("\n", 0, kind.start()) + 1
     if kind[1].casefold() != "octile":
         raise InputError(f"line {line}: Wanderlab reads maps of type octile, not {kind[1]}")
@@ -36,5 +39,5 @@ def read_moving_ai(text: str) -> Reading[Maze]:
     if len(rows) != height:
         last = rows[-1][0] if rows else line
         raise InputError(f"line {last}: {len(rows)} rows, where the height is {height}")
-    reading = maze_of_rows([(number, row.translate(_CELLS)) for number, row in rows])
-    return reading._replace(world=replace(reading.world, moves=8))
+    reading = maze_of_grid(grid_of_rows(rows), _LEGEND | parsed(legend))
+    return replace(reading, world=replace(reading.world, moves=8))

@@ -9,7 +9,7 @@ import msgspec
 import tomli
 
 from engine.errors import InputError
-from engine.formats.choices import Reading
+from engine.formats.reading import Reading
 from engine.worlds.edit import Cell, Edit, RuleEdit
 from engine.worlds.maze import Maze
 from engine.worlds.world import FREE
@@ -23,11 +23,15 @@ _TYPES: dict[str, Any] = {
 SETTING = re.compile(rf"^[ \t]*+({'|'.join(_TYPES)})[ \t]*=.*", re.M)
 
 
-def with_settings(reading: Reading[Maze], text: str) -> Reading[Maze]:
-    maze, has_start, has_targets, _ = reading
+def with_settings(reading: Reading[Maze], text: str, *, in_program: bool = False) -> Reading[Maze]:
+    """A program's `start` is passed over: it may count from 0, or name the row first."""
+    maze, keys = reading.world, set()
+    notes: list[str] = []
     starts: dict[str, Any] = {}  # they and their weights are one edit
     for match in SETTING.finditer(text if "=" in text else ""):
-        key = match[1]
+        if (key := match[1]) == "start" and in_program:
+            notes.append("not used: its line for the start")
+            continue
         try:
             setting = {key: msgspec.convert(tomli.loads(match[0])[key], _TYPES[key])}
             if key in ("starts", "start_weights"):
@@ -38,9 +42,13 @@ def with_settings(reading: Reading[Maze], text: str) -> Reading[Maze]:
             line = text.count("\n", 0, match.start()) + 1
             cause = str(error).partition(" (at line")[0].removeprefix(f"{key}: ")
             raise InputError(f"line {line}: {key}: {cause}") from None
-        has_start, has_targets = has_start or key == "start", has_targets or key == "targets"
+        keys.add(key)
     maze = maze.edited(Edit(**starts)) if starts else maze
-    return Reading(maze, has_start or "starts" in starts, has_targets)
+    doubts = reading.without(
+        "start" if keys & {"start", "starts"} else None, "target" if "targets" in keys else None
+    )
+    notes += [f"its own lines set {', '.join(sorted(keys))}"] if keys else []
+    return replace(reading, world=maze, doubts=doubts, notes=(*reading.notes, *notes))
 
 
 def can_draw_ends(maze: Maze) -> bool:

@@ -23,6 +23,9 @@ _FENCES = ".|_+"  # none, east, south, both
 
 class WorldTable(RuleEdit, frozen=True, kw_only=True):
     base: str | None = None
+    format: str | None = None  # these three say how to read a base that is a file
+    cost: str | None = None
+    legend: dict[str, str | int] | str | None = None
     maze: str | None = None
     edges: list[tuple[Place, Place, Cost]] | None = None
     transitions: list[tuple[int | float | str, ...]] | None = None
@@ -53,6 +56,8 @@ def build_world(table: WorldTable, base: World | None) -> World:
     """The world that a table describes. `base` is the one that its `base` names."""
     if [table.base, table.maze, table.edges, table.transitions].count(None) != 3:
         raise InputError("give exactly one of base, maze, edges and transitions")
+    if base is None:
+        _refuse(table, "world without a base", "format", "cost", "legend")
     if base is not None:
         world = base
     elif table.maze is not None:

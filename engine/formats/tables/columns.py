@@ -5,7 +5,8 @@ from collections import defaultdict
 from statistics import mode
 
 from engine.errors import InputError
-from engine.formats.graphs.edge_columns import named_ends, title_words
+from engine.formats.graphs.attributes import title_words
+from engine.formats.graphs.edge_columns import named_ends
 from engine.formats.graphs.numerals import fraction, is_numeral
 from engine.formats.table import Row
 

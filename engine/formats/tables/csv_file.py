@@ -12,13 +12,13 @@ from typing import Any
 import tomli
 
 from engine.errors import InputError
-from engine.formats.choices import Reading
 from engine.formats.graphs.numerals import fraction, read_costs
+from engine.formats.reading import Reading, counted, listed, shown, skipped
 from engine.formats.scenario.file import toml_value
 from engine.formats.scenario.world_table import WorldTable, build_world, describe_world
 from engine.formats.table import Row, escaped, trimmed, unescaped
 from engine.formats.table import Table as Sheet
-from engine.formats.tables.columns import USUAL, Columns, chance_in
+from engine.formats.tables.columns import USUAL, Columns, by_header, chance_in
 from engine.formats.tables.endings import Transition, with_ending_states
 from engine.simulation.change import checked
 from engine.worlds.table import Table, check_size
@@ -67,9 +67,17 @@ def read_transitions(sheet: Sheet, above: int, columns: Columns) -> Reading[Worl
         ends = [_answer(cell, line) for cell, line in zip(cells["done"], lines, strict=True)]
         starts = [settings.get("start"), *(checked(WorldTable, settings).starts or ())]
         rows, _ = with_ending_states(rows, ends, map(str, starts))
-    return Reading(
-        build_world(checked(WorldTable, settings | {"transitions": rows}), None), True, True
-    )
+    world = build_world(checked(WorldTable, settings | {"transitions": rows}), None)
+    role = "reward" if "reward" in columns else "cost"
+    is_headed = by_header(sheet.head) is not None
+    column = shown(header[columns[role]]) if is_headed else f"column {columns[role] + 1}"
+    notes = [counted(len(rows), "transition"), f"{role}s from {column}"]
+    if unused := [title for at, title in enumerate(header) if title and at not in columns.values()]:
+        notes.append(f"not used: {listed(map(shown, unused))}")
+    if world.rules.discount < 1:
+        notes.append(f"its discount is {world.rules.discount:g}")
+    titled = (line for line, _ in sheet.head[: above - is_headed] if not found)
+    return Reading(world, notes=(*notes, *skipped(titled)))
 
 
 def transition_rows(table: Table) -> Iterator[Sequence[object]]:

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from engine import InputError, load_world
+from engine.formats.choices import Choices, OpenQuestionError
 from engine.formats.export import export_world
-from engine.formats.world_file import Choices, OpenQuestionError, read_world
+from engine.formats.world_file import read_world
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 SCRAPS = [bytes([mark]) for mark in b"\0\t\n\r \"#',-.01;<>=[]{}|o+SG\\\xff"]

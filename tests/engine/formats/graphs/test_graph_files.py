@@ -102,7 +102,7 @@ def test_tntp_zones_gaps_and_parallel_links(tmp_path):
         ("<graphml>\n<graph>\n</graphml>", "line 3: bad XML"),
         ('<graphml><graph>\n<edge source="a"/></graph></graphml>', "line 2: an edge needs"),
         ('<!DOCTYPE g [<!ENTITY a "aa">]><graphml>&a;</graphml>', "entities are not allowed"),
-        ('<?xml version="1.0"?><gexf/>', "<gexf>"),
+        ('<?xml version="1.0"?><svg/>', "<svg>"),
         ("<END OF METADATA>\n1 2 9 9 1\n2 3 9 9 -4\n", "line 3: the cost '-4' is negative"),
         ("<NUMBER OF LINKS> 900000000\n<END OF METADATA>\n", "past the limit"),
         ('{"nodes": []}', "JSON"),

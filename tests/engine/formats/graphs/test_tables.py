@@ -5,8 +5,7 @@ import unicodedata
 
 import pytest
 
-from engine import InputError
-from engine.formats.world_file import OpenQuestionError
+from engine import InputError, OpenQuestionError
 
 ROADS = {("Ås", "b"): 1.5, ("b", "c"): 2000.0, ("Ås", "c"): 7.0}
 SAME_ROADS = {
@@ -86,10 +85,10 @@ def test_tables_that_look_like_something_else(read, arcs, text, edges):
         ("a;b;1,5\nb;c;2,5\nc;d;1.5\n", "line 3: the decimal mark"),
         ("a,b,1 km\nb,c,5 m\n", "line 2: .* another unit"),
         ("a,b,5k\nb,c,5\n", "line 2: .* another unit"),
-        ("from,to,start_time,fare\na,b,9,10\n", "'start_time' or 'fare'"),
+        ("from,to,start_time,toll\na,b,9,10\n", "'start_time' or 'toll'; give --cost"),
         ("1,2,10,20\n2,3,10,20\n3,4,10,20\n4,1,10,20\n", "column 3 or column 4"),
         ("from,to,lanes,speed\na,b,2,50\n", "'lanes' or 'speed'"),
-        ("from,to,type\na,b,directed\nb,c,maybe\n", "line 3: 'maybe'"),
+        ("from,to,type\na,b,directed\nb,c,maybe\n", "line 3: write 'maybe' as one-way"),
         ("from,to,cost\n", "line 1: there are no edges"),
         (",a,b\na,0,-3\nb,1,0\n", "line 2: the cost '-3' is negative"),
         (",a,b,c,d\na,0,1,1,1\nb,1,0,1,1\nc,1,1,0,1\ne,1,1,1,0\n", "line 5: 'e' names no column"),

@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import InputError, load_world
+from engine import InputError, OpenQuestionError, load_world
 from engine.formats.objects import maze_from_array
-from engine.formats.world_file import OpenQuestionError
 from engine.worlds.maze import EAST, SOUTH
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -89,7 +88,7 @@ def test_moving_ai_has_eight_moves_unless_told(read):
     ("text", "message"),
     [
         ("S..\n\n.#\n..G\n", "line 3: 2 cells, where the first row has 3"),
-        ("S.x\n..G\n", "line 1: 'X' is not a cell"),
+        ("S.x\n..G\n", "meant by 'x' .1 cell.; give --legend"),
         ("S..\n.SG\n", "line 2: a second start"),
         ("S.G\nmoves = 6\n", "line 2: moves"),
         ("S..\n...\n", "marks no target"),
@@ -118,5 +117,6 @@ def test_a_maze_from_python():
     for cells in walls, walls == 1, [".#.", "..."]:
         assert maze_from_array(cells, start=(1, 1), targets=[(3, 1)]).optimum == 4
     assert maze_from_array(np.array(["SHG", "FFF"], "c")).optimum == 4
-    with pytest.raises(InputError, match="1 for a wall"):
+    with pytest.raises(InputError, match="meant by '2'"):
         maze_from_array(walls * 2)
+    assert maze_from_array(walls * 2, legend={2: 5}, start=(1, 1), targets=[(2, 1)]).optimum == 5

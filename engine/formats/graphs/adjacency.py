@@ -1,0 +1,64 @@
+"""A line for each node, with its neighbours: `a: b c`, `1 2,4 3,9` or `A -> B(4), C(9)`."""
+
+import re
+
+from engine.errors import InputError
+from engine.formats.graphs.network import Network
+
+_NAME = r"[^\s,;:()]++"
+_COST = r"[-+]?[\d.]++(?:[eE][-+]?\d++)?"
+_NODE = re.compile(rf"\s*+(?:([^:,;\t]+?)\s*+(?::|->|→)(?=\s|\Z)|({_NAME}))")
+_EDGE = re.compile(r" - |--|->|→")  # as in A - B: 3
+_WEIGHED = re.compile(
+    rf"[\s,;]*+(?:\(\s*+({_NAME})\s*+,\s*+({_COST})\s*+\)"
+    rf"|({_NAME})(?:[,:]({_COST})|\s*+\(\s*+({_COST})\s*+\)))(?![^\s,;])"
+)
+
+
+def is_adjacency(head: str) -> bool:
+    """Whether every line has a colon after its node, or a cost for each of its neighbours."""
+    lines = [line for line in head.split("\n")[:100] if _has_content(line)][:99]
+    nodes = [node for line in lines if (node := _NODE.match(line))]
+    if not nodes or len(nodes) < len(lines):
+        return False
+    rests = [node.string[node.end() :] for node in nodes]
+    if all(_weighed(rest) is not None and rest[:1] not in (",", ";") for rest in rests):
+        return any(len(_weighed(rest) or ()) > 1 for rest in rests) or all(n[1] for n in nodes)
+    return len(nodes) > 1 and all(n[0].endswith(":") and not _EDGE.search(n[0]) for n in nodes)
+
+
+def read_adjacency(text: str) -> Network:
+    network, is_weighed = Network(), None
+    for number, line in enumerate(text.split("\n"), 1):
+        if not _has_content(line):
+            continue
+        if not (node := _NODE.match(line)):
+            raise InputError(f"line {number}: expected a node and then its neighbours")
+        tail, rest = node[1] or node[2], line[node.end() :]
+        network.add_node(tail, {})
+        if not rest.strip(" \t,;"):
+            continue
+        pairs = None if rest[0] in ",;" else _weighed(rest)
+        if is_weighed not in (None, is_weighed := bool(pairs)):
+            raise InputError(f"line {number}: give a cost for every neighbour, or for none")
+        for head, cost in pairs or ():
+            network.add_edge(tail, head, {"cost": cost}, number)
+        if not pairs:
+            heads = re.split(r"[,;\t]" if re.search("[,;]", rest) else r"\s", rest)
+            for head in filter(None, map(str.strip, heads)):
+                if re.search(r"\s[\d.]+\Z|[():]", head):
+                    raise InputError(f"line {number}: write {head[:40]!r} like b(4), with its cost")
+                network.add_edge(tail, head, {}, number)
+    return network
+
+
+def _has_content(line: str) -> bool:
+    return not line.lstrip().startswith(("#", "%", "//")) and bool(line.strip())
+
+
+def _weighed(rest: str) -> list[tuple[str, str]] | None:
+    pairs, at = [], 0
+    while pair := _WEIGHED.match(rest, at):
+        pairs.append((pair[1] or pair[3], pair[2] or pair[4] or pair[5]))
+        at = pair.end()
+    return None if rest[at:].strip(" \t,;") else pairs

@@ -1,0 +1,167 @@
+"""A picture of a maze, as a grid whose symbols are the names of colours."""
+
+import io
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from engine.compiled import Flags, Ints
+from engine.errors import InputError
+from engine.formats.choices import Legend
+from engine.formats.mazes.grid import Grid
+from engine.formats.mazes.micromouse import fenced
+from engine.formats.mazes.text import maze_of_grid
+from engine.formats.reading import Reading
+from engine.mdp.dynamics import frozen
+from engine.worlds.maze import Maze, check_size
+from engine.worlds.world import WALL
+
+MAX_PIXELS = 25_000_000
+_FORMATS = "PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP"  # Pillow hands some others to programs
+_COLOURS = "black", "grey", "white", "red", "yellow", "green", "cyan", "blue", "magenta"
+_FEW_COLOURS = 8  # a picture with more has been scaled or compressed
+_VIVID = 64  # of 255, between a colour's strongest and weakest channel
+
+
+def read_picture(data: bytes, legend: Legend | None) -> Reading[Maze]:
+    pixels = _pixels(data)
+    dark = _dark(pixels)
+    notes: tuple[str, ...] = ()
+    if (frame := _frame(dark)) is not None:
+        pixels, dark, notes = pixels[frame], dark[frame], ("left out the margin",)
+    is_sharp = Image.fromarray(pixels).getcolors(_FEW_COLOURS) is not None
+    down, across = _borders(dark, is_sharp), _borders(dark.T, is_sharp)
+    is_thin = _has_thin_walls(down) and _has_thin_walls(across)
+    if not is_thin:
+        down, across = _even_borders(down, across)
+    rows, columns = ((borders[:-1] + borders[1:]) // 2 for borders in (down, across))
+    check_size(len(columns) // (1 + is_thin), len(rows) // (1 + is_thin))
+    size = (across[-1] - across[1]) / (len(columns) // 2) if is_thin else across[-1] / len(columns)
+    notes = f"a cell is {size:.3g}×{size:.3g} pixels", *notes
+    grid = _named(pixels[np.ix_(rows, columns)], dark[np.ix_(rows, columns)])
+    reading = maze_of_grid(grid._replace(notes=notes), legend)
+    return _between_cells(reading) if is_thin else reading
+
+
+def _pixels(data: bytes) -> NDArray[np.uint8]:
+    """Red, green and blue, on white paper."""
+    limit = InputError(f"the picture is past the limit of {MAX_PIXELS:,} pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if image.width * image.height > MAX_PIXELS:
+                raise limit
+            if image.mode.startswith(("I", "F")):  # more than 8 bits, which Pillow would clip
+                values = np.asarray(image, np.float32)
+                image = Image.fromarray((values * (255 / max(values.max(), 1))).astype(np.uint8))
+            if image.has_transparency_data:
+                paper = Image.new("RGBA", image.size, "white")
+                image = Image.alpha_composite(paper, image.convert("RGBA"))
+            return np.asarray(image.convert("RGB"))
+    except Image.DecompressionBombError:
+        raise limit from None
+    except InputError:
+        raise
+    except (OSError, ValueError, SyntaxError):
+        raise InputError(f"this is no whole picture in {', '.join(_FORMATS)}") from None
+
+
+def _dark(pixels: NDArray[np.uint8]) -> Flags:
+    """By the strongest channel, so that a red mark is no wall; unless the walls have a colour."""
+    red, green, blue = np.moveaxis(pixels, 2, 0)
+    for pick in np.maximum, np.minimum:
+        level = pick(pick(red, green), blue)
+        low, high = int(level.min()), int(level.max())
+        if high - low >= _VIVID:
+            return np.asarray(level < (low + high) / 2)
+    return np.full(level.shape, low < 128)
+
+
+def _frame(dark: Flags) -> tuple[slice, slice] | None:
+    """The maze's outer wall, if paper lies around it. Agents would take that for a way round."""
+    rows, columns = np.flatnonzero(dark.any(axis=1)), np.flatnonzero(dark.any(axis=0))
+    if not len(rows) or dark[[0, -1]].any() or dark[:, [0, -1]].any():
+        return None
+    frame = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    inside = dark[frame]
+    sides = inside[0], inside[-1], inside[:, 0], inside[:, -1]
+    is_walled = all(side.mean() > 0.5 for side in sides) and not inside.all()
+    return frame if is_walled else None
+
+
+def _borders(dark: Flags, is_sharp: bool) -> Ints:
+    """Where each band of like rows begins, and the end of the last."""
+    changes = (dark[1:] != dark[:-1]).sum(axis=1)
+    if not is_sharp:  # corners are rounded, and so a weaker edge lies beside each true one
+        beside = np.pad(changes, 1)
+        is_peak = (changes > beside[:-2]) & (changes >= beside[2:])
+        changes = changes * (is_peak & (changes > 1))
+    return np.concatenate([[0], np.flatnonzero(changes) + 1, [len(dark)]])
+
+
+def _has_thin_walls(borders: Ints) -> bool:
+    """Whether narrow and wide bands take turns, as where walls are lines between the cells."""
+    bands = np.diff(borders)
+    if len(bands) < 5 or len(bands) % 2 == 0:
+        return False
+    walls, cells = bands[::2], bands[1::2]
+    return bool(np.ptp(cells) <= 2 and np.ptp(walls) <= 2 and cells.min() > 1.5 * walls.max())
+
+
+def _even_borders(down: Ints, across: Ints) -> tuple[Ints, Ints]:
+    """Those of the largest square cell that fits. A scaled picture may be a pixel out."""
+    narrowest = min(np.diff(down).min(), np.diff(across).min())
+    size = float(np.gcd.reduce(np.append(down, across)))
+    if size < narrowest >= 3:
+        longest = max(down[-1], across[-1])
+        counts = np.arange(max(longest // (narrowest + 1), 1), longest // narrowest + 2)
+        fitting = (each for each in longest / counts if _fits(down, each) and _fits(across, each))
+        size = next(fitting, size)
+    return _spaced(down[-1], size), _spaced(across[-1], size)
+
+
+def _fits(borders: Ints, size: float) -> bool:
+    step = borders[-1] / max(round(borders[-1] / size), 1)
+    off = np.abs(borders - step * np.rint(borders / step))
+    return bool(abs(step - size) < 0.1 * size and off.max() <= min(1, size / 5))
+
+
+def _spaced(length: int, size: float) -> Ints:
+    return np.rint(np.linspace(0, length, max(round(length / size), 1) + 1)).astype(np.int32)
+
+
+def _named(pixels: NDArray[np.uint8], dark: Flags) -> Grid:
+    hue, _, _ = np.moveaxis(np.asarray(Image.fromarray(pixels).convert("HSV")), 2, 0)
+    strongest = pixels.max(axis=2)
+    is_grey = np.abs(strongest.astype(np.int16) - 128) < 56
+    shade = np.where(is_grey, 1, 2 * ~dark)
+    if not (shade == 0).any():  # the walls are grey
+        shade[dark] = 0
+    codes: Any = np.where(np.ptp(pixels, axis=2) < _VIVID, shade, 3 + np.rint(hue / 42.5) % 6)
+    found, cells = np.unique(codes.astype(np.uint8), return_inverse=True)
+    return Grid([_COLOURS[code] for code in found], cells.reshape(dark.shape))
+
+
+def _between_cells(reading: Reading[Maze]) -> Reading[Maze]:
+    """From a maze in which every second row and column stands for the lines between cells."""
+    whole = reading.world
+    ground, toll = (each.reshape(-1, whole.width) for each in (whole.ground, whole.toll))
+    height, width = whole.height // 2, whole.width // 2
+
+    def cell(state: int) -> int:
+        row, column = divmod(state, whole.width)
+        return min(row // 2, height - 1) * width + min(column // 2, width - 1)
+
+    maze = replace(
+        Maze.empty(width, height),
+        ground=frozen(ground[1::2, 1::2].ravel()),
+        toll=frozen(toll[1::2, 1::2].ravel()),
+        start=cell(whole.start),
+        targets=tuple(dict.fromkeys(map(cell, whole.targets))),
+    )
+    maze = fenced(maze, ground[1::2, 2::2] == WALL, ground[2::2, 1::2] == WALL)
+    return replace(reading, world=maze, notes=("walls lie between cells", *reading.notes))
