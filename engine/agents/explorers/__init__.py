@@ -1,0 +1,1 @@
+"""Agents that count what happens, and plan on a hopeful reading of the counts."""
