@@ -4,7 +4,7 @@ import os
 
 from benchmarks.measure import Row
 
-SECTIONS = ("learning", "solver", "scale", "reading", "startup", "window", "growth")
+SECTIONS = ("learning", "explorers", "solver", "scale", "reading", "startup", "window", "growth")
 
 
 def main() -> None:

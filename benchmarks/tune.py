@@ -1,34 +1,41 @@
 """Search for each agent's best single setting, on worlds that the league does not use.
 
-    python -m benchmarks.tune [--sound] [--epsilon-greedy] [AGENT]...
+    python -m benchmarks.tune [--on FAMILIES]... [--sound] [--epsilon-greedy] [AGENT]...
 
 Every agent gets the same search: each parameter in turn, random settings, and each parameter again.
-A setting's score is the geometric mean, over the families, of its waste per arrival.
+A setting's score is the geometric mean, over the families, of the score that ranks each.
 With --sound, a learner counts costs undiscounted, and no setting wins that does worse on long or
 dear routes.
 """
 
 import argparse
 import functools
+import itertools
 import math
 import statistics
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
 
-from engine import Graph, Maze, Outcome, Run, Scenario, World
+from engine import Graph, InputError, Maze, Outcome, Run, Scenario, World
 from engine.compiled import Rng
 from engine.experiments.league.families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
-from engine.simulation.measures import waste_per_arrival
+from engine.experiments.league.scores import Score, score
+from engine.simulation.change import FOREVER
 
 Grid = Mapping[str, Sequence[float | str]]  # the search starts from each first value
 Setting = dict[str, float | str]
 
-RANDOM_SETTINGS = 30
+RANDOM_SETTINGS = 10
 # A challenger plays on so many worlds of each family, while it stays within a ratio of the best.
-ROUNDS = ((2, 1.2), (8, 1.03), (24, 0.995))
-LONG_RUNS = {"drop": 4}  # this family has one world for every four of the others
+ROUNDS = ((2, 1.15), (5, 1.03), (12, 0.99))
+# A family has so many runs for each world of the others: these are long, or short and noisy.
+RUNS = {"drop": 0.25, "river-swim": 4, "six-arms": 16}
+GROUPS = {
+    "sure": ("still", "contest", "blocked", "shortcut", "moved", "drop", "drift"),
+    "chance": ("slippery", "ice", "delays"),
+    "classic": ("river-swim", "six-arms"),
+    "all": tuple(LEAGUE_FAMILIES),
+}
 HOPELESS = 8  # times the best setting's steps on the same world
 
 FERRY = [("s", "a", 1), ("a", "b", 1), ("b", "c", 1), ("c", "t", 1000), ("s", "t", 5000)]
@@ -45,7 +52,20 @@ LEARNER: Grid = {
     "decay": (0, 0.001, 0.02),
 }
 SELECTION = {"epsilon": "epsilon-greedy", "temperature": "softmax", "confidence": "ucb"}
+EXPLORER: Grid = {
+    "gamma": ("auto", 0.99, 0.98, 0.95, 0.9),
+    "forget": (0, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3),
+    "memory": (1_000_000, 100, 30, 10),
+}
 GRIDS: dict[str, Grid] = {
+    "r-max": {"m": (1, 2, 4, 8, 12, 16, 24), **EXPLORER},
+    "mbie-eb": {"beta": (0.1, 0.01, 0.03, 0.2, 0.3, 0.5, 0.8, 1.2, 2), **EXPLORER},
+    "psrl": {
+        "prior": (0.01, 1e-4, 1e-3, 0.03, 0.1, 0.3, 1),
+        "period": (100, 10, 20, 50, 1000),
+        **EXPLORER,
+    },
+    "double-q": {**LEARNER, "alpha": (0.9, 1, 0.8, 0.7, 0.5, 0.3)},
     "scout": {
         "budget": (0.1, 0.02, 0.05, 0.2),
         "suspicion": (3, 2, 5, 10),  # with less it scores as well, but misses many shortcuts
@@ -78,6 +98,19 @@ GRIDS: dict[str, Grid] = {
         "kappa": (1e-3, 1e-5, 1e-4, 3e-4, 3e-3, 0.01),
     },
 }
+# Where no family is sure, the table learners average their targets, and count in the world's units.
+AVERAGER: Grid = {
+    "horizon": (30, 3, 10, 100),
+    "gamma": ("auto", 0.99, 0.95),
+    "optimism": (0, 1, 1e4, 3e4, 1e5),
+    "epsilon": (0.05, 0, 0.01, 0.3),
+}
+REPLAYER: Grid = {**AVERAGER, "planning": (50, 200), "memory": (1000, 100, 30, 10)}
+GRIDS_UNDER_CHANCE: dict[str, Grid] = GRIDS | {
+    **dict.fromkeys(("q", "double-q", "sarsa", "expected-sarsa", "sarsa-lambda"), AVERAGER),
+    **dict.fromkeys(("prioritized-sweeping", "dyna-q"), REPLAYER),
+    "dyna-q+": {**REPLAYER, "kappa": (1e-3, 1e-4, 0.01, 1, 100)},
+}
 _edited_worlds: set[World] = set()  # held, so that each edit is made only once
 
 
@@ -87,7 +120,7 @@ def scenario(family: str, index: int) -> Scenario:
 
 
 def spec(agent: str, setting: Setting) -> str:
-    unused = {name for name, way in SELECTION.items() if way != setting.get("selection")}
+    unused = {name for name, way in SELECTION.items() if way != setting.get("selection", way)}
     pairs = (f"{name}={value}" for name, value in setting.items() if name not in unused)
     return f"{agent}:{','.join(pairs)}"
 
@@ -102,17 +135,11 @@ def failures(agent: str) -> set[str]:
     return failed | {"long"} if (outcomes[50:] != Outcome.TARGET).any() else failed
 
 
-class Played(NamedTuple):
-    waste: float  # infinite for a hopeless run
-    arrivals: int
-    steps: int
-
-
 class Search:
-    def __init__(self, agent: str, grid: Grid, sound: bool) -> None:
-        self.agent, self.grid, self.sound = agent, grid, sound
+    def __init__(self, agent: str, grid: Grid, families: Sequence[str], sound: bool) -> None:
+        self.agent, self.grid, self.families, self.sound = agent, grid, families, sound
         self.best = {name: values[0] for name, values in self.grid.items()}
-        self.played: dict[tuple[str, str, int], Played] = {}
+        self.played: dict[tuple[str, str, int], Score | None] = {}  # None for a hopeless run
 
     def challengers(self) -> Iterator[Setting]:
         rng = Rng(0, "tune")
@@ -124,6 +151,7 @@ class Search:
     def neighbours(self) -> Iterator[Setting]:
         for name, values in self.grid.items():
             way = {"selection": SELECTION[name]} if name in SELECTION else {}
+            way = way if "selection" in self.grid else {}
             for value in values:
                 yield {**self.best, **way, name: value}
 
@@ -138,53 +166,64 @@ class Search:
         return failures(spec(self.agent, setting)) <= failures(spec(self.agent, self.best))
 
     def score(self, setting: Setting, worlds: int) -> float:
+        """Less is better."""
         logs = []
-        for family in list(LEAGUE_FAMILIES)[:7]:
-            waste, arrivals = 0.0, 0
-            for index in range(math.ceil(worlds / LONG_RUNS.get(family, 1))):
-                if (played := self.play(setting, family, index)).waste == math.inf:
-                    return math.inf
-                waste, arrivals = waste + played.waste, arrivals + played.arrivals
-            logs.append(math.log(waste_per_arrival(waste, arrivals)))
+        for family in self.families:
+            if not math.isfinite(figure := self.figure(setting, family, worlds)):
+                return math.inf
+            logs.append(LEAGUE_FAMILIES[family].ranking.sign * math.log(max(figure, 1e-9)))
         return math.exp(statistics.fmean(logs))
 
-    def play(self, setting: Setting, family: str, index: int) -> Played:
-        agent, trial = spec(self.agent, setting), scenario(family, index)
-        if (agent, family, index) not in self.played:
-            limit = 2**62
-            if setting != self.best:
-                limit = HOPELESS * self.play(self.best, family, index).steps
-            run, waste, arrivals = replace(trial, agents=(agent,)).run(), 0.0, 0
-            for episodes in run.advance(clock=limit, finished=trial.episodes or 0):
-                waste += episodes["waste"].sum()
-                arrivals += (episodes["outcome"] == Outcome.TARGET).sum()
-                _edited_worlds.add(run.world)
-            waste = waste if run.finished == trial.episodes else math.inf
-            self.played[agent, family, index] = Played(waste, arrivals, run.clock)
-        return self.played[agent, family, index]
+    def figure(self, setting: Setting, family: str, worlds: int) -> float:
+        """The score that ranks the family, or NaN if a run is hopeless."""
+        ranking, total, divisor = LEAGUE_FAMILIES[family].ranking, 0.0, 0
+        for index in range(math.ceil(worlds * RUNS.get(family, 1))):
+            if not (played := self.play(setting, family, index)):
+                return math.nan
+            total += getattr(played, ranking.total)
+            divisor += played.arrivals if ranking.is_per_arrival else 1
+        return total / divisor if divisor else math.nan
+
+    def play(self, setting: Setting, family: str, index: int) -> Score | None:
+        key = spec(self.agent, setting), family, index
+        if key not in self.played:
+            best = self.play(self.best, family, index) if setting != self.best else None
+            limit = HOPELESS * best.steps if best else FOREVER
+            try:
+                self.played[key] = score(key[0], scenario(family, index), _edited_worlds, limit)
+            except InputError:
+                self.played[key] = None
+        return self.played[key]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", metavar="AGENT", help=", ".join(GRIDS))
+    parser.add_argument(
+        "--on",
+        action="append",
+        choices=[*GROUPS, *LEAGUE_FAMILIES],
+        help="a search for each; unless given, one on all families",
+    )
     parser.add_argument("--epsilon-greedy", action="store_true", help="try no other selection")
     parser.add_argument("--sound", action="store_true", help="try only what suits any route")
     options = parser.parse_args()
     if foreign := set(options.agents) - GRIDS.keys():
         parser.error(f"there is nothing to tune in {', '.join(sorted(foreign))}")
-    for agent in options.agents or GRIDS:
-        grid = dict(GRIDS[agent])
+    for agent, on in itertools.product(options.agents or GRIDS, options.on or ["all"]):
+        families = GROUPS.get(on, (on,))
+        has_sure = not set(families).isdisjoint(GROUPS["sure"])
+        grid = dict((GRIDS if has_sure else GRIDS_UNDER_CHANCE)[agent])
         if options.epsilon_greedy and "selection" in grid:
             grid["selection"] = ("epsilon-greedy",)
             del grid["temperature"], grid["confidence"]
-        if options.sound and "gamma" in grid:  # a discount hides what is far, or dear
+        if options.sound and "reward" in grid:  # a discount hides what is far, or dear
             grid |= {"reward": ("cost",), "gamma": (1,), "optimism": LEARNER["optimism"]}
-        began, search = time.process_time(), Search(agent, grid, options.sound)
-        first = search.score(search.best, ROUNDS[-1][0])
+        began, search = time.process_time(), Search(agent, grid, families, options.sound)
         search.run()
+        figures = (f"{f} {search.figure(search.best, f, ROUNDS[-1][0]):.4g}" for f in families)
         print(
-            f"{spec(agent, search.best)}\n"
-            f"    score {search.score(search.best, ROUNDS[-1][0]):.4g}, from {first:.4g}; "
+            f"{on}: {spec(agent, search.best)}\n    {', '.join(figures)}; "
             f"{len({key[0] for key in search.played})} settings, "
             f"{time.process_time() - began:.0f} s",
             flush=True,

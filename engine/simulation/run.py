@@ -41,6 +41,9 @@ def default_max_steps(world: World) -> int:
 class Run:
     """Its episodes depend on the world, the agent's SPEC, the seed and the changes alone."""
 
+    has_checkpoints = (
+        True  # without them, a run under chance is spared its solves for `greedy_cost`
+    )
     _walked_in: World
     _checkpoint: int
     _also_after = 0
@@ -145,7 +148,7 @@ class Run:
         while (walk := self.walk).clock < clock and walk.finished < finished:
             last_clock = min(clock, due_at(self._by_step[-1]) if self._by_step else FOREVER)
             last = min(finished, due_at(self._by_episode[-1]) if self._by_episode else FOREVER)
-            if not self.world.is_sure:
+            if self.has_checkpoints and not self.world.is_sure:
                 last = min(last, self._checkpoint)
             room = min(last - walk.finished, last_clock - walk.clock, _EPISODES_A_CALL)
             log = np.empty(room, EPISODE)
@@ -216,7 +219,8 @@ class Run:
             is_rounding = regrets < 1e-11 * episodes["cost"][late]
             episodes["regret"][late] = np.where(is_rounding, 0, regrets)
         walk.timed_out = False
-        is_due = walk.finished >= self._checkpoint or walk.finished == self._also_after
+        is_checkpoint = self.has_checkpoints and walk.finished >= self._checkpoint
+        is_due = is_checkpoint or walk.finished == self._also_after
         if len(episodes) and not world.is_sure and is_due:
             walk.greedy_cost = greedy_policy_cost(self.agent, world, walk.seen)
             episodes["greedy_cost"][-1] = walk.greedy_cost

@@ -105,13 +105,14 @@ def _add_runs(page: Report, league: League) -> None:
             *(family, world, agent, score.waste, score.arrival, score.recovery),
             *(int(score.ends_on_cheapest), score.arrivals, score.worst_recovery),
             *(waste_per_arrival(score.waste, score.arrivals), score.regret, score.reward),
+            score.steps,
         )
         for (family, agent), scores in league.scores.items()
         for world, score in enumerate(scores, 1)
     )
-    *first, regret, reward = Score._fields
-    ranked_by = WASTE_PER_ARRIVAL.name
-    page.data("runs", ("family", "world", "agent", *first, ranked_by, regret, reward), runs)
+    names = [*Score._fields]
+    names.insert(names.index("regret"), WASTE_PER_ARRIVAL.name)
+    page.data("runs", ("family", "world", "agent", *names), runs)
 
 
 def _told(league: League, family: str) -> dict[str, str]:

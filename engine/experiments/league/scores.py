@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.mdp.dynamics import TARGET
+from engine.simulation.change import FOREVER
 from engine.simulation.measures import ends_on_cheapest, recovery_time, stretches
 from engine.simulation.scenario import DEFAULT_EPISODES, Scenario
 from engine.worlds.world import World
@@ -45,13 +46,17 @@ class Score(NamedTuple):
     worst_recovery: float  # that of an agent that never recovers
     regret: float = math.nan  # over all episodes
     reward: float = math.nan  # likewise
+    steps: int = 0
 
 
-def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Score:
+def score(
+    agent: str, scenario: Scenario, held: set[World] | None = None, most_steps: int = FOREVER
+) -> Score:
     """Play a scenario. Runs that share `held` make each edit of the world only once."""
     run, batches = replace(scenario, agents=(agent,)).run(), []
-    wanted = scenario.episodes or DEFAULT_EPISODES
-    for batch in run.advance(finished=wanted):
+    wanted, run.has_checkpoints = scenario.episodes or DEFAULT_EPISODES, False
+    run.evaluate_after(wanted)
+    for batch in run.advance(clock=most_steps, finished=wanted):
         batches.append(batch)
         if held is not None:
             held.add(run.world)
@@ -72,4 +77,5 @@ def score(agent: str, scenario: Scenario, held: set[World] | None = None) -> Sco
         fmean(map(len, parts)),
         float(episodes["regret"].sum()),
         float(episodes["return"].sum()),
+        run.clock,
     )
