@@ -4,7 +4,7 @@ from engine.agents.agent import Told
 from engine.agents.baselines.human import Human
 from engine.agents.catalog import Spec, agent_file, parse_spec, reread
 from engine.agents.parameters import Parameter, Setting
-from engine.disk import replacing
+from engine.disk import decode, read_bytes, replacing, write_text
 from engine.experiments.luck import SEEDS, Band, rerun
 from engine.experiments.reports.figures import Curve, save_chart
 from engine.experiments.reports.report import made_folder
@@ -12,9 +12,18 @@ from engine.experiments.sweep import Sweep, sweep
 from engine.formats.loading import bundled_scenarios
 from engine.formats.results.episodes_csv import export_episodes
 from engine.formats.scenario.file import parse_toml
-from engine.lessons.file import bundled_lessons, is_lesson, load_lesson, own_text, save_lesson
+from engine.lessons.draft import Draft, DraftSlide, Take, pointers
+from engine.lessons.file import (
+    bundled_lessons,
+    is_lesson,
+    load_lesson,
+    own_text,
+    read_lesson,
+    save_lesson,
+)
 from engine.lessons.lesson import Cue, Lesson, Pointer, Slide
 from engine.lessons.markup import Span, check_formulas, spans, typeset
+from engine.lessons.writing import write_lesson
 from engine.planning.solver import SWEEP_WATCHER
 from engine.race.gauge import Gauge, gauge_for, running_mean
 from engine.race.history import RECENT, History, Trace

@@ -40,8 +40,8 @@ Tables = tuple[dict[str, Any], ...]
 Agents = Annotated[tuple[str, ...], Meta(min_length=1, max_length=4)]
 Opening = Callable[[], Scenario]
 
-_OPENING = ("world", "agents", "seed", "max_steps")
-_PAUSES = ("steps", "episode", "episodes", "until")
+OPENING = ("world", "agents", "seed", "max_steps")
+PAUSES = ("steps", "episode", "episodes", "until")
 _SLIDES = re.compile(rb"^[ \t]*(\[\[ *slides? *\]\]|slides *=)", re.M | re.I)
 _SAVED_TABLE = re.compile(r"^\[\[?saved\b.*?(?=^[ \t]*\[\[?[ a-z]|\Z)", re.M | re.S)
 
@@ -85,6 +85,7 @@ class _Slide(Struct):
     smooth: Annotated[int, Meta(ge=1, le=1000)] | None = None
     sweep: str | None = None
     tool: str | None = None
+    paused: bool = False
     about: About | None = None
     point: dict[str, Any] | Tables = ()
 
@@ -108,6 +109,7 @@ class _Task(Struct):
     sliders: tuple[str, ...] | None = None
 
 
+SLIDE_KEYS = _Slide.__struct_fields__
 TOOLS = ("wall", "trap", "mud", "erase")
 
 
@@ -187,7 +189,7 @@ def read_lesson(text: str, path: Path | None = None) -> Lesson:
             slide = checked(_Slide, given)
             slide = _unmarked(slide) if file.format == 1 else slide
             _refuse_code(slide.agents or ())
-            afresh = any(getattr(slide, key) is not None for key in _OPENING)
+            afresh = any(getattr(slide, key) is not None for key in OPENING)
             if afresh:
                 opening, agents = _varied(opening, slide, folder), slide.agents or agents
             specs = [parse_spec(agent) for agent in agents]
@@ -195,6 +197,16 @@ def read_lesson(text: str, path: Path | None = None) -> Lesson:
     resumes_at = None if file.saved is None else min(saved.slide, len(slides)) - 1
     source = Source(text, path and folder.resolve(), resumes_at, path and path.resolve())
     return Lesson(title, _one_line(file.summary), slides, source)
+
+
+def slide_tables(lesson: Lesson) -> list[dict[str, Any]]:
+    """Each slide's keys as they were written, with its words as the present format has them."""
+    tables = parse_toml(lesson.source.text)["slides"]
+    for table, slide in zip(tables, lesson.slides, strict=True):
+        table |= {"caption": slide.caption, "question": slide.question, "options": slide.options}
+        if slide.task:
+            table["task"]["text"] = slide.task.text
+    return [*tables]
 
 
 def _unmarked(slide: _Slide) -> _Slide:
@@ -265,7 +277,7 @@ def _slide(given: _Slide, agents: Sequence[Spec], opening: Opening | None) -> Sl
             task = Task(_one_line(asked.text), claims("goal", asked.goal), solution, sliders)
     is_played = any(spec.kind is Human for spec in agents)
     free = task is not None or is_played
-    pauses = [key for key in _PAUSES if getattr(given, key)]
+    pauses = [key for key in PAUSES if getattr(given, key)]
     if len(pauses) > 1:
         raise InputError(f"give only one of {' and '.join(pauses)}, to say where it pauses")
     if free and pauses:
@@ -293,6 +305,7 @@ def _slide(given: _Slide, agents: Sequence[Spec], opening: Opening | None) -> Sl
         smooth=given.smooth,
         sweep=None if given.sweep is None else Axis.parse(given.sweep),
         tool=given.tool and _key(given.tool),
+        paused=given.paused,
         about=given.about,
         pointers=_pointers(given.point, len(agents)),
         boards=len(agents),

@@ -93,6 +93,7 @@ class Slide:
     smooth: int | None = None  # points of a running mean; likewise
     sweep: Axis | None = None  # the chart plots against this, and not by episode
     tool: str | None = None
+    paused: bool = False  # it waits to be started
     about: About | None = None  # what gets the room
     pointers: tuple[Pointer, ...] = ()
     boards: int = 1

@@ -1,6 +1,7 @@
 """A slide's words, with **bold** and $mathematics$."""
 
 import functools
+import math
 import re
 from threading import Lock
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _MARKUP = re.compile(
     rf"|(?<![\w*])\*\*(?![\s*])(?P<bold>(?:{_FORMULA}|\\.|[^\\])+?)(?<!\s)\*\*(?!\*)"
 )
 _SYNONYMS = {"le": r"\leq", "ge": r"\geq", "argmax": r"\arg\max", "argmin": r"\arg\min"}
+_SYNONYMS |= {"max": r"\,\max", "min": r"\,\min"}  # mathtext leaves no gap before them
 _LONGEST_FORMULA, _LARGEST_FORMULA = 400, 100  # characters, and ems each way
 _LONGEST_MARKED = 2000  # characters; no more are ever drawn
 _PARSING = Lock()  # matplotlib keeps one parser for all threads
@@ -31,7 +33,7 @@ class Span(NamedTuple):
 
 class Formula(NamedTuple):
     ink: NDArray[np.uint8]  # by row and column
-    depth: float  # pixels below the baseline
+    depth: int  # pixels below the baseline
 
 
 def spans(text: str, is_bold: bool = False) -> list[Span]:
@@ -75,7 +77,7 @@ def typeset(formula: str, pixels: int) -> Formula:
             drawn = MathTextParser("agg").parse(source, 72, font, antialiased=True)
     except (ValueError, RecursionError) as error:
         raise InputError(f"cannot typeset ${formula}$: {_cause(str(error))}") from None
-    return Formula(np.array(drawn.image), drawn.depth)
+    return Formula(np.array(drawn.image), math.ceil(drawn.depth) + 1)  # it has a margin
 
 
 def _cause(complaint: str) -> str:

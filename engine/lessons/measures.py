@@ -12,7 +12,7 @@ from engine.errors import InputError, unknown
 from engine.mdp.dynamics import ONGOING, same_cost
 from engine.race.gauge import Gauge
 from engine.race.lane import Lane
-from engine.simulation.errors import value_error
+from engine.simulation.errors import greedy_moves, policy_errors, value_error
 from engine.simulation.views import Views
 from engine.worlds.edit import Place
 from engine.worlds.world import PIT, WALL
@@ -51,6 +51,14 @@ class Stretch(NamedTuple):
         if (action := world.action_between(world.state(place), world.state(other))) is None:
             raise InputError(f"no move leads from {place} to {other}")
         return action
+
+    def named_move(self, place: Place, name: str) -> int:
+        world = self.now.run.world
+        state = world.state(place)
+        moves = {world.action_name(each): each for each in range(*world.first[state : state + 2])}
+        if name not in moves:
+            raise unknown("move", str(name), moves)
+        return moves[name]
 
     def added(self, ground: int) -> int:
         now, before = (np.flatnonzero(lane.run.world.surface == ground) for lane in self)
@@ -99,6 +107,15 @@ def _visits(stretch: Stretch, place: Place) -> float:
     return float(stretch.crossings()[there].sum())
 
 
+def _picks(stretch: Stretch, place: Place, move: str) -> float:
+    action, run = stretch.named_move(place, move), stretch.now.run
+    return bool(greedy_moves(run)[run.world.state(place)] == action)
+
+
+def _is_best(stretch: Stretch, place: Place, move: str) -> float:
+    return bool(stretch.now.run.world.optimal.regret[stretch.named_move(place, move)] == 0)
+
+
 def _shown(stretch: Stretch, name: str, place: Place) -> float:
     if not isinstance(layer := stretch.layer(name), Heat):
         raise InputError(f"the overlay {name!r} has no number for a place")
@@ -138,6 +155,9 @@ MEASURES: dict[str, Callable[..., float]] = {
     "best_value": lambda s: 0.0 - s.now.run.world.optimum,
     "at": lambda s, place: s.now.run.state == s.now.run.world.state(place),
     "value_error": lambda s: value_error(s.now.run.agent, s.now.run.world),
+    "wrong_moves": lambda s: (policy_errors(s.now.run) > 0).sum(),
+    "picks": _picks,
+    "is_best": _is_best,
     "shown": _shown,
     "count": _count,
     # Since the slide began

@@ -90,16 +90,21 @@ def next_measured(finished: int) -> int:
     return (finished // unit + 1) * unit
 
 
-def policy_errors(run: Run) -> Floats:
-    """In each state, the regret of the move that it would take without exploring, if any."""
+def greedy_moves(run: Run) -> Ints:
+    """In each state that it knows, the action that it would take without exploring; else NONE."""
     world, agent = run.world, run.agent
     asked = has_a_value(world) & (run.walk.seen | (Told.TRUTH in agent.told))
     if isinstance(agent, QTable):
-        actions = np.where(asked, agent.best, NONE)
-    else:
-        twin, actions = agent.copy(), np.full(world.states, NONE, np.int32)
-        ask = _ask_greedy if twin.compiled else twin.hosted(inspect.unwrap(_ask_greedy))
-        ask(twin, asked, actions)
+        return np.where(asked, agent.best, NONE)
+    twin, actions = agent.copy(), np.full(world.states, NONE, np.int32)
+    ask = _ask_greedy if twin.compiled else twin.hosted(inspect.unwrap(_ask_greedy))
+    ask(twin, asked, actions)
+    return actions
+
+
+def policy_errors(run: Run) -> Floats:
+    """In each state, the regret of the move that it would take without exploring, if any."""
+    world, actions = run.world, greedy_moves(run)
     regrets = np.full(world.states, np.nan)
     regrets[actions != NONE] = world.optimal.regret[actions[actions != NONE]]
     return regrets

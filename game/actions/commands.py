@@ -18,6 +18,7 @@ from game.dialogs.measures import ask_measure
 from game.dialogs.new_world import ask_new_world
 from game.dialogs.places import ask_worth, is_ending
 from game.dialogs.sweep import ask_parameter
+from game.state.author import Author
 from game.state.camera import Camera
 from game.state.luck import Luck
 from game.state.screen import Page
@@ -54,11 +55,13 @@ class Commands:
         window: WindowState,
         luck: Luck,
         teacher: Teacher,
+        author: Author,
         opening: Opening,
         saving: Saving,
     ) -> None:
         self._ui, self._window, self._teacher, self._opening = ui, window, teacher, opening
         self._scenarios = opening.scenarios
+        self._author = author
         self.groups = self._table(luck, saving)
         self._named = {name: each for group in self.groups.values() for name, each in group.items()}
 
@@ -73,6 +76,7 @@ class Commands:
     def _table(self, luck: Luck, saving: Saving) -> dict[str, dict[str, Command]]:
         window, teacher, opening, do = self._window, self._teacher, self._opening, partial
         worker, playback, scenarios = window.worker, window.playback, self._scenarios
+        author = self._author
 
         def in_past() -> bool:
             return window.frame.clock < window.frame.horizon
@@ -83,12 +87,26 @@ class Commands:
         # fmt: off
         return {
             "Lessons": {
-                "lessons": Command("Lessons", ("F3",), do(ask_lesson, window, teacher)),
+                "lessons": Command("Lessons", ("F3",), do(ask_lesson, window, author, opening.open)),
                 "next": Command("Next slide", ("PgDn", "→"), do(teacher.turn, 1), "step", lambda: teacher.lesson),
                 "previous": Command("Previous slide", ("PgUp", "←"), do(teacher.turn, -1), "back", lambda: teacher.lesson),
                 "again": Command("Play this slide again", ("Backspace",), do(teacher.turn, 0), "restart", lambda: teacher.lesson),
                 "leave": Command("Leave the lesson", ("Shift+L",), teacher.end, "close", lambda: teacher.lesson),
                 "present": Command("Present on the full screen", ("F5", "F11"), self._present, "present"),
+            },
+            "Making a lesson": {
+                "edit": Command("Open or close the lesson editor", ("F4",), author.toggle, "pencil"),
+                "add slide": Command("Add a slide of this scene", ("Ctrl+Enter",), author.add, "plus", lambda: author.is_open),
+                "retake": Command("Give the slide this scene", ("Ctrl+U",), author.retake, "camera", lambda: author.slide),
+                "point": Command("Point at something, or stop", ("Ctrl+P",), lambda: setattr(author, "is_pointing", not author.is_pointing), "pointer", lambda: author.slide),
+                "edit next": Command("Edit the next slide", ("Ctrl+PgDn",), lambda: author.select(author.index + 1), "", lambda: author.is_open),
+                "edit previous": Command("Edit the previous slide", ("Ctrl+PgUp",), lambda: author.select(author.index - 1), "", lambda: author.slide),
+                "slide earlier": Command("Move the slide earlier", ("Shift+PgUp",), lambda: author.move(author.index, author.index - 1), "earlier", lambda: author.slide and author.index),
+                "slide later": Command("Move the slide later", ("Shift+PgDn",), lambda: author.move(author.index, author.index + 1), "later", lambda: author.slide and author.index + 1 < len(author.draft.slides)),
+                "delete slide": Command("Delete the slide", ("Ctrl+Del",), author.remove, "bin", lambda: author.slide and len(author.draft.slides) > 1),
+                "undo slide": Command("Undo in the lesson", ("Alt+Z",), author.undo, "undo", lambda: author.can_undo),
+                "play lesson": Command("Play the lesson", ("Shift+F5",), author.play, "play", lambda: author.is_open and author.draft.slides),
+                "play slide": Command("Play from this slide", ("Ctrl+F5",), lambda: author.play(author.index), "play", lambda: author.slide),
             },
             "Time": {
                 "play": Command("Play or pause", ("Space",), lambda: playback.play(not worker.playing), "play"),

@@ -12,8 +12,10 @@ from engine import InputError, export_world, save
 from engine.doors.window import Curve, Lab, export_episodes, replacing, save_chart, save_lesson
 from game.dialogs.browser import Browser
 from game.dialogs.frames import Item, menu
+from game.state.author import Author
 from game.state.background import Work, in_one_go
 from game.state.luck import Luck
+from game.state.own_lessons import file_stem
 from game.state.teacher import Teacher
 from game.state.window_state import WindowState
 from game.ui.widgets import Ui
@@ -28,9 +30,10 @@ class Saving:
         window: WindowState,
         luck: Luck,
         teacher: Teacher,
+        author: Author,
         record: Callable[[Path], Work],
     ) -> None:
-        self._teacher = teacher
+        self._teacher, self._author = teacher, author
         self._ui, self._window, self._luck, self._record = ui, window, luck, record
 
     def save(self) -> None:
@@ -43,6 +46,10 @@ class Saving:
 
             self._window.worker.do(keep, then=lambda _: self._done(path), doing="Saving")
 
+        if self._author.is_open and (draft := self._author.draft).slides:
+            name = f"{file_stem(draft.title)}.toml"
+            Browser(self._window, self._ui, "Save a copy of the lesson", self._author.save_as, name)
+            return
         self._ask(f"Save the {'lesson' if self._teacher.lesson else 'scenario'}", ".toml", write)
 
     def export(self) -> None:
@@ -73,7 +80,7 @@ class Saving:
         self._ask(f"Export the {what.casefold()}", f"-{what.casefold()}{suffix}", start)
 
     def _ask(self, title: str, ending: str, write: Callable[[Path], None]) -> None:
-        name = _file_stem(self._window.frame.scenario.title) + ending
+        name = file_stem(self._window.frame.scenario.title) + ending
         Browser(self._window, self._ui, title, write, name)
 
     def _done(self, path: Path) -> None:
@@ -110,11 +117,6 @@ class Saving:
         marks = [(lane.index, float(episode)) for lane in frame.lanes for episode in lane.edited_in]
         titles = frame.scenario.title, frame.gauge.title
         return in_one_go(save_chart, path, curves, optimum, marks, *titles)
-
-
-def _file_stem(title: str) -> str:
-    spaced = "".join(letter if letter.isalnum() else " " for letter in title.replace("'", ""))
-    return "-".join(spaced.split()).casefold()[:40] or "wanderlab"
 
 
 def save_png(image: pygame.Surface, path: Path) -> None:

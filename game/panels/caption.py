@@ -16,7 +16,7 @@ from game.ui.widgets import Look, flow
 
 _SIZES = 20, 19, 18, 17, 16, 15, 14, 13, 12, 11  # points
 _MOST_OF_THE_ROOM = 0.62
-_HEAD, _MARGIN, _BUTTONS = 30, 16, 300  # points
+_HEAD, _MARGIN, _BUTTONS = 30, 16, 330  # points
 _LONGEST_LEAD = "Not quite. The answer"
 
 
@@ -142,6 +142,9 @@ def _draw_buttons(space: Workspace, head: Rect, lesson: Lesson) -> None:
         space.button("again", place, "Return", "chosen")
     else:
         space.button("again", ui.take(head, "right", 28))
+    if not space.window.screen.presenting:
+        look: Look = "chosen" if space.author.has_made(lesson) else "plain"
+        space.button("edit", ui.take(head, "right", 28), look=look)
 
 
 def _asked_before(lesson: Lesson, index: int) -> Slide | None:

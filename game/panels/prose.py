@@ -98,7 +98,7 @@ def _piece(span: Span, face: Face) -> _Piece:
             ink, depth = typeset(span.text, round(face.pixels * _FORMULA_SIZE))
         except InputError:  # it is still being typed
             return _piece(Span(f"${span.text}$", span.is_bold), face)
-        return _Piece(span, ink.shape[1], len(ink) - round(depth), round(depth))
+        return _Piece(span, ink.shape[1], len(ink) - depth, depth)
     width = width_of(span.text, _face_of(span, face))
     return _Piece(span, width, face.baseline, face.line - face.baseline)
 

@@ -8,6 +8,7 @@ from pygame import Rect
 from game.actions.commands import Commands
 from game.actions.opening import Opening
 from game.actions.saving import Saving
+from game.state.author import Author
 from game.state.background import Work
 from game.state.luck import Luck
 from game.state.teacher import Teacher
@@ -23,10 +24,15 @@ class Workspace:
         self.ui, self.window = ui, window
         self.luck = Luck(window)
         self.teacher = Teacher(window, self.luck, ui.input)
+        self.author = Author(window, self.teacher, ui.input)
         self.opening = Opening(ui, window, self.teacher)
         self.scenarios = self.opening.scenarios
-        saving = Saving(ui, window, self.luck, self.teacher, lambda path: record(self, path))
-        self.commands = Commands(ui, window, self.luck, self.teacher, self.opening, saving)
+        saving = Saving(
+            ui, window, self.luck, self.teacher, self.author, lambda path: record(self, path)
+        )
+        self.commands = Commands(
+            ui, window, self.luck, self.teacher, self.author, self.opening, saving
+        )
 
     def button(
         self,

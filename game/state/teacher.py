@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from engine import InputError
 from engine.doors.window import Cue, Lab, Lesson, Slide, load_lesson, own_text
@@ -63,10 +64,10 @@ class Teacher:
         self._file = FileWatch(lesson.source.path) if lesson.source.path else None
         self.go(index, is_turning=False)
 
-    def end(self) -> None:
+    def end(self, *, offer_return: bool = True) -> None:
         if self.lesson:
             back = partial(self.begin, self.lesson, self.index)
-            if not self._window.messages.notice:
+            if offer_return and not self._window.messages.notice:
                 text = f"You have left “{self.lesson.title}”."
                 self._window.messages.say(text, ("Back to it", back))
             self.lesson = self._cue = self._window.worker.watch = self._window.worker.stop_at = None
@@ -97,7 +98,10 @@ class Teacher:
     def turn(self, slides: int) -> None:
         cue, slide = self._cue, self.slide
         is_unasked = slide and slide.question and not (self.is_asking or self.has_strayed)
-        if slides == 1 and is_unasked and cue and cue.ends:
+        is_waiting = slide and slide.paused and cue and self._window.frame.clock == cue.begins
+        if slides == 1 and is_waiting and cue and cue.ends not in (None, cue.begins):
+            self._window.playback.play()
+        elif slides == 1 and is_unasked and cue and cue.ends:
             # Or the next slide would answer a question that nobody saw.
             self._window.playback.seek(cue.ends)
         elif self.lesson and 0 <= self.index + slides < len(self.lesson.slides):
@@ -122,14 +126,10 @@ class Teacher:
             is_new_world = not worker.has_lab or worker.lab.scenario.world is not scenario.world
             worker.open(scenario, continuing=is_turning)
             worker.lab.aim(cue.begins)
-            worker.speed = slide.speed or worker.speed
+            self.set_the_view(slide)
             worker.stop_at, worker.until_settled = cue.ends, False
-            worker.playing = cue.ends != cue.begins and "human" not in scenario.agents
+            worker.playing = cue.ends != cue.begins and not (slide.is_played or slide.paused)
             worker.watch = (lambda lab: self._check(slide, lab, cue)) if slide.task else None
-            shown = {} if slide.show is None else {"*": False, **dict.fromkeys(slide.show, True)}
-            worker.wanted = worker.wanted._replace(
-                overlays=shown, recent=False, gauge=slide.chart, smoothing=slide.smooth
-            )
             return cue, scenario, is_new_world
 
         def opened(result: tuple[Cue, object, bool]) -> None:
@@ -144,6 +144,28 @@ class Teacher:
                 self._luck_is_due = slide.luck
 
         worker.ask(LabJob(open_slide, opened, doing=COMPILING, supersedes="slide"))
+
+    def set_the_view(self, slide: Slide) -> None:
+        """For a job: the slide's speed, overlays and chart."""
+        worker = self._window.worker
+        shown = {} if slide.show is None else {"*": False, **dict.fromkeys(slide.show, True)}
+        worker.speed = slide.speed or worker.speed
+        worker.wanted = worker.wanted._replace(
+            overlays=shown, recent=False, gauge=slide.chart, smoothing=slide.smooth
+        )
+
+    def view_as_keys(self) -> dict[str, Any]:
+        """The keys of a slide that shows what the window does now. None stands for the usual."""
+        window, wanted = self._window, self._window.worker.wanted
+        on = {each.name: None for lane in window.frame.lanes for each in lane.toggles if each.on}
+        age = {name: position for position, name in enumerate(wanted.overlays)}
+        return {
+            "show": sorted(on, key=lambda name: age.get(name, -1)) if wanted.overlays else None,
+            "focus": window.lane.index + 1 if window.lane.index else None,
+            "chart": wanted.gauge and wanted.gauge.value,
+            "smooth": wanted.smoothing,
+            "sweep": window.sweeping.axis and str(window.sweeping.axis),
+        }
 
     def set_the_scene(self) -> None:
         """Give the slide its focus and its tool."""

@@ -1,6 +1,7 @@
 """Routing events to the zones that the last drawing left behind."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ Action = Callable[[], object]
 Turn = Callable[[int], object]  # takes notches of the wheel
 
 TABS = {"Tab": 1, "Shift+Tab": -1}
-_COMMANDS_WHILE_WRITING = "Ctrl+S", "F4", "F5", "PgUp", "PgDn"
+_COMMANDS_WHILE_WRITING = re.compile(r"Ctrl\+(Enter|[SUP])|.*(F\d+|PgUp|PgDn)")
 _SETTLING = 0.7  # seconds in which a change of the screen may itself move the pointer
 _ONE_TURN = 1.0  # seconds; after a longer rest of the wheel, a new gesture begins
 
@@ -143,7 +144,7 @@ class Input:
             return False
         elif key == "Esc":
             self.entry = None
-        elif entry.is_live and key in _COMMANDS_WHILE_WRITING:
+        elif entry.is_live and _COMMANDS_WHILE_WRITING.fullmatch(key):
             self.entry = None
             return False
         else:

@@ -107,6 +107,7 @@ class App:
             worker.replies.popleft()()
             self._is_ready = window.take_frame()
         self.space.teacher.watch()
+        self.space.author.watch()
         if is_due := self._stale or self._is_moving():
             self._draw()
         return is_due

@@ -9,6 +9,7 @@ from game.boards.tools import tools_for
 from game.panels import scoreboard
 from game.panels.caption import Caption, draw_caption, place_caption
 from game.panels.chart import Chart
+from game.panels.lesson_editor import draw_editor, draw_marks
 from game.panels.message import draw_message
 from game.panels.pointers import draw_pointers
 from game.panels.side import draw_side
@@ -18,6 +19,7 @@ from game.panels.toolbox import draw_toolbox
 from game.panels.top_bar import draw_top_bar
 from game.panels.transport import draw_transport
 from game.panels.workspace import Workspace
+from game.state.screen import Page
 from game.ui.canvas import cut
 
 # In points. With less room than these, the side panel and the chart become pages of their own.
@@ -54,7 +56,6 @@ def draw(space: Workspace) -> None:
         window.editor.tool = "pointer"
     room = ui.surface.get_rect()
     window.screen.crowded_out = set()
-    is_wide = room.width >= ui.px(_WIDE_FROM)
     has_controls = not (window.screen.presenting or window.question)
     if room.width < ui.px(_SIDE_FROM):
         window.screen.crowded_out.add("side")
@@ -65,6 +66,34 @@ def draw(space: Workspace) -> None:
 
     if not window.screen.presenting:
         draw_top_bar(space, ui.take(room, "top", 46))
+    if has_controls and space.author.is_open:
+        draw_editor(space, room)
+    numbers = window.screen.numbers if space.author.slide else None
+    with ui.noting_numbers(numbers):
+        if room.height:
+            _draw_lab(space, room.copy(), page, absent)
+    if room.height and has_controls and page == "boards":
+        draw_marks(space, room)
+    if not room.height:
+        window.screen.boards, window.spot = [], None
+        draw_message(space, ui.inset(ui.surface.get_rect(), 6), hints=False)
+
+    while window.screen.after_drawing:
+        window.screen.after_drawing.pop()()
+    if window.dialog:
+        window.dialog(ui)
+    else:
+        draw_hover(ui, window)
+    while window.screen.after_panels:
+        window.screen.after_panels.pop()()
+    ui.tooltip()
+    window.worker.want(spot=None if window.question else window.spot)
+
+
+def _draw_lab(space: Workspace, room: Rect, page: Page, absent: set[Page]) -> None:
+    ui, window = space.ui, space.window
+    is_wide = room.width >= ui.px(_WIDE_FROM)
+    has_controls = not (window.screen.presenting or window.question)
     if "side" not in absent and has_controls:
         draw_side(space, ui.take(room, "right", _SIDE if is_wide else _NARROW_SIDE))
     if has_controls and not (space.teacher.lesson and room.height < ui.px(_BOTH_FROM)):
@@ -86,17 +115,6 @@ def draw(space: Workspace) -> None:
     if page != "boards":
         window.screen.boards, window.spot = [], None
         draw_message(space, ui.inset(room, 6), hints=False)
-
-    while window.screen.after_drawing:
-        window.screen.after_drawing.pop()()
-    if window.dialog:
-        window.dialog(ui)
-    else:
-        draw_hover(ui, window)
-    while window.screen.after_panels:
-        window.screen.after_panels.pop()()
-    ui.tooltip()
-    window.worker.want(spot=None if window.question else window.spot)
 
 
 def _draw_middle(space: Workspace, room: Rect, with_chart: bool) -> None:

@@ -16,6 +16,7 @@ _KEYS = {
     "Esc": pygame.K_ESCAPE,
     "Tab": pygame.K_TAB,
     "Backspace": pygame.K_BACKSPACE,
+    "Del": pygame.K_DELETE,
     "Home": pygame.K_HOME,
     "End": pygame.K_END,
     "PgUp": pygame.K_PAGEUP,
