@@ -8,6 +8,7 @@ from engine.formats.scenario.file import toml_pairs
 from engine.levels.file import read_level
 from engine.levels.level import Level
 from engine.levels.marks import marked
+from engine.levels.wayfarer import Temper
 from engine.worlds.edit import Cell, Edit
 from engine.worlds.maze import Maze
 
@@ -62,7 +63,7 @@ def daily_level(date: datetime.date) -> Level:
     lines = [*toml_pairs(head), "[world]", *toml_pairs({"maze": "\n".join([*rows, ""])})]
     if has_works:
         lines += ["[[changes]]", *toml_pairs({"episode": 3, "wall": [blocked]})]
-    return marked(read_level("\n".join(lines), f"daily:{date}"), experts=())
+    return marked(read_level("\n".join(lines), f"daily:{date}"), [Temper(1, 0, False)])
 
 
 def _drawn(cells: list[Cell], count: int, rng: Rng) -> tuple[Cell, ...]:

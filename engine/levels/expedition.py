@@ -13,7 +13,7 @@ from engine.lessons.measures import Stretch
 from engine.levels.level import Answer, Level
 from engine.levels.rules import world_at
 from engine.levels.walking import Footstep, take_footstep
-from engine.race.lane import Lane, Script
+from engine.race.lane import Lane
 from engine.simulation.change import Change
 from engine.simulation.scenario import Scenario
 from engine.worlds.maze import MOVES, Maze
@@ -90,8 +90,7 @@ class Expedition:
 
     def __init__(self, level: Level, deal: int) -> None:
         self.level, self.deal, self.moves = level, deal, ""
-        self._own = replace(level.deals[deal].scenario, agents=("human",))
-        self.you = Explorer(level, self._own)
+        self.you = Explorer(level, replace(level.deals[deal].scenario, agents=("human",)))
         # For each cell, the world in which the person last met it: a memory can be out of date.
         self.memory: dict[int, Maze] = {}
         self._worlds: dict[int, Maze] = {}
@@ -128,8 +127,9 @@ class Expedition:
 
     def scenario(self) -> Scenario:
         """Both runs, for the lab."""
-        agents = *self._own.agents, *self.level.deals[self.deal].scenario.agents
-        return replace(self._own, agents=agents)
+        dealt = self.level.deals[self.deal].scenario
+        changes = *dealt.changes, *self.you.lane.script.by_step
+        return replace(dealt, agents=("human", *dealt.agents), changes=changes)
 
     def move(self, letter: str) -> Footstep:
         if len(letter) != 1 or letter not in LETTERS:
@@ -139,13 +139,12 @@ class Expedition:
         self.moves += letter
         name = [*MOVES][LETTERS.index(letter)]
         move = Change(step=len(self.moves), agent=1, move=name, live=True)
-        self._own = replace(self._own, changes=(*self._own.changes, move))
-        self.you.lane.follow(Script.of(self._own, 0))
+        script = self.you.lane.script
+        self.you.lane.follow(script._replace(by_step=[*script.by_step, move]))
         world = self.you.world
         self.you.step()
         step = self.you.steps[-1]
-        if not (step.slipped and step.event == "bump"):  # which side it hit is anybody's guess
-            self.memory[step.met] = world
+        self.memory[step.met] = world
         self._look()
         return step
 

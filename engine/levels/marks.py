@@ -3,10 +3,9 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
 
 from engine.agents.agent import Told
@@ -19,21 +18,21 @@ from engine.levels.file import with_pars
 from engine.levels.level import Answer, Deal, Level, Piece
 from engine.levels.rules import board_of, change_of, why_not
 from engine.levels.trial import tried
-from engine.levels.wayfarer import TEMPERS, wander
+from engine.levels.wayfarer import TEMPERS, Temper, wander
 from engine.simulation.scenario import Scenario
 from engine.worlds.graph import Graph
 from engine.worlds.world import World
 
-EXPERTS = "scout", "sfw", "prioritized-sweeping", "dyna-q+", "q", "oracle"
-SEEDS, _WANDERINGS = 15, 9
-_SCORE = attrgetter("score")
+Expert = str | Temper  # an agent, or a way to play with what the player knows
+EXPERTS: list[Expert] = ["scout", "sfw", "prioritized-sweeping", "oracle", *TEMPERS]
+SEEDS = 15
 _MOST_TRIED, _SAMPLE, _CLIMBS = 1500, 200, 6
 _SHARES = 0.25, 0.6, 0.93  # of the way from doing nothing to the best answer, for each star
 
 Choice = tuple[str, object]  # a piece and its place, or a slider and its setting
 
 
-def marked(level: Level, experts: Sequence[str] = EXPERTS) -> Level:
+def marked(level: Level, experts: Sequence[Expert] = EXPERTS) -> Level:
     """The level with fresh marks and solutions."""
     if level.kind == "explore":
         deals = tuple(_explored(level, deal.scenario, experts) for deal in level.deals)
@@ -60,32 +59,40 @@ def random_answer(level: Level, rng: Rng) -> Answer:
     return Answer()
 
 
-def _explored(level: Level, scenario: Scenario, experts: Sequence[str]) -> Deal:
-    """The rival plays its median seed. The mark is the median of whoever plays best."""
+def _explored(level: Level, scenario: Scenario, experts: Sequence[Expert]) -> Deal:
+    """The rival plays its median seed. The mark is what the best expert makes on 3 seeds in 4."""
 
-    def runs(agent: str) -> list[Explorer]:
-        seeded = (replace(scenario, agents=(agent,), seed=seed) for seed in range(SEEDS))
+    def ranked(runs: Sequence[Explorer], share: float) -> Explorer:
+        return sorted(runs, key=lambda run: run.score)[int(share * len(runs))]
+
+    def played(agent: str, seeds: Iterable[int]) -> list[Explorer]:
+        seeded = (replace(scenario, agents=(agent,), seed=seed) for seed in seeds)
         return [Explorer(level, each).played_out() for each in seeded]
 
-    def median(played: list[Explorer]) -> Explorer:
-        return sorted(played, key=_SCORE)[len(played) // 2]
+    def runs_of(expert: Expert, seeds: range) -> list[Explorer]:
+        if isinstance(expert, Temper):
+            return [wander(Expedition(dealt, 0), expert, Rng(n)).you for n in seeds]
+        # Under chance, the moves of one seed make no sense on another.
+        return played(expert, [seed] if scenario.world.has_chance else seeds)
 
-    rivals = runs(scenario.agents[0])
-    seed = rivals.index(rival := median(rivals))
+    def is_fair(expert: Expert) -> bool:
+        return level.sees == "map" or expert not in AGENTS or Told.TRUTH not in AGENTS[expert].told
+
+    rivals = played(scenario.agents[0], range(SEEDS))
+    seed = rivals.index(rival := ranked(rivals, 0.5))
     dealt = replace(level, deals=(Deal(replace(scenario, seed=seed)),))
-    fair = [n for n in experts if level.sees == "map" or Told.TRUTH not in AGENTS[n].told]
-    # Under chance, the moves of one seed make no sense on another.
-    players = [(runs(n)[seed:][:1] if scenario.world.has_chance else runs(n), n) for n in fair]
-    for temper in TEMPERS:
-        wanderings = (wander(Expedition(dealt, 0), temper, Rng(n)) for n in range(_WANDERINGS))
-        players.append(([each.you for each in wanderings], ""))
-    played, expert = min(players, key=lambda player: median(player[0]).score)
-    run = median(played) if median(played).score < rival.score else min(played, key=_SCORE)
+    expert, *others = filter(is_fair, experts)
+    if others:
+        heats = {each: ranked(runs_of(each, range(SEEDS)), 0.75) for each in (expert, *others)}
+        expert = min(heats, key=lambda each: heats[each].score)
+    runs = runs_of(expert, range(SEEDS, 3 * SEEDS))  # fresh seeds, since it may have won by luck
+    ladder = [ranked(runs, share) for share in (0.75, 0.5, 0.25, 0)]
+    run = next((run for run in ladder if run.score < rival.score), ladder[-1])
     if math.isinf(run.score):
         raise InputError(f"nobody finishes within {level.steps} steps")
     moves = "".join(LETTERS[step.action % 4] for step in run.steps)
-    mark = _rounded(run.score, math.ceil)
-    return Deal(dealt.deals[0].scenario, (mark,), Answer(moves=moves), expert)
+    mark, by = _rounded(run.score, math.ceil), expert if isinstance(expert, str) else ""
+    return Deal(dealt.deals[0].scenario, (mark,), Answer(moves=moves), by)
 
 
 def _searched(level: Level) -> Deal:

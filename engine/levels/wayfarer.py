@@ -20,7 +20,7 @@ class Temper(NamedTuple):
     knocks: bool  # on a wall beside it, once a trip, if that would be a good shortcut
 
 
-TEMPERS = [Temper(*each) for each in itertools.product((1, 2, 99), (0, 1), (False, True))]
+TEMPERS = [Temper(*each) for each in itertools.product((1, 2, 99), (0, 1, 3), (False, True))]
 _GOOD_SHORTCUT = 4
 
 

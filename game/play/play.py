@@ -18,6 +18,7 @@ from game.ui.keyboard import HeldKey
 from game.ui.theme import mix
 
 _PATIENCE = 0.3  # seconds of loading before it is worth a word
+_ROOMY, _MOST_ZOOM = (1120, 640), 1.25  # with more points than these, all is drawn larger
 
 
 class Play:
@@ -54,10 +55,12 @@ class Play:
         if not window.screen.presenting:
             draw_play_bar(ui, ui.take(room, "top", 46), self.controls.__getitem__)
         ui.fill(room, ui.theme.backdrop)
-        if campaign.sitting:
-            is_moving = draw_level(ui, campaign, campaign.sitting, self.controls, room.copy())
-        else:
-            is_moving = self._map.draw(room.copy())
+        spare = min(room.width / ui.px(_ROOMY[0]), room.height / ui.px(_ROOMY[1]))
+        with ui.zoomed(min(max(spare, 1), _MOST_ZOOM)):
+            if campaign.sitting:
+                is_moving = draw_level(ui, campaign, campaign.sitting, self.controls, room.copy())
+            else:
+                is_moving = self._map.draw(room.copy())
         is_passing = self._draw_notice(ui.inset(room, 12))
         window.screen.redraw = is_moving or is_passing
         window.screen.boards, window.spot = [], None

@@ -97,7 +97,7 @@ def draw_puzzle_board(ui: Ui, puzzle: Puzzle, rect: Rect) -> bool:
     visits = trial.traffic.reshape(-1, 4).sum(axis=1)
     warmth = np.sqrt(visits / max(visits.max(), 1.0))
     for cell in range(world.states):
-        view.draw_cell(world, cell, (_ROSE, round(12 * warmth[cell]) / 24))
+        view.draw_cell(world, cell, (_ROSE, round(12 * warmth[cell]) / 32))
         _draw_piece(view, puzzle, cell, now - puzzle.placed_at.get(cell, -math.inf))
     if level.spot:
         view.stamp(gem(view.scaled(0.5), True, theme), view.centre(world.state(level.spot)))

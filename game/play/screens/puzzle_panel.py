@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 import pygame
-from pygame import Rect
+from pygame import Rect, Vector2
 
-from engine.doors.play import MUD_COST, Piece
-from engine.doors.window import number
-from game.play.pictures.motion import eased
+from engine.doors.play import MUD_COST, Level, Piece
+from engine.doors.window import Told, number
+from game.play.pictures.motion import Pose, draw_character, eased
 from game.play.pictures.sprites import kind_colour
 from game.play.screens.parts import FIGURE, agent_name, draw_bar, draw_star, figure, is_cramped
 from game.play.state.puzzle import Puzzle
@@ -27,10 +27,13 @@ _PIECES: dict[Piece, tuple[str, str, str]] = {  # a name, an icon, and what it d
     "toll": ("Toll", "plus", "Click a road's cost to add 1."),
 }
 _GLIDE = 0.35  # seconds
+_STOPS = 0.0, 0.3, 0.59, 0.88  # on the meter: doing nothing, and the marks
 
 
 def draw_puzzle_panel(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
-    draw_meter(ui, puzzle, column)
+    if not is_cramped(ui):
+        _draw_agent(ui, puzzle.level, column)
+    _draw_meter(ui, puzzle, column)
     for piece, count in puzzle.level.pieces.items():
         name, icon, tip = _PIECES[piece]
         look: Look = "chosen" if piece == puzzle.piece else "filled"
@@ -57,19 +60,36 @@ def how_to_play(puzzle: Puzzle) -> list[str]:
     return [f"{keys} Pink shows where the agent spends its steps.", keys, text]
 
 
-def draw_meter(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
+def _draw_agent(ui: Ui, level: Level, column: Rect) -> None:
+    """Who it is, and what it has been through."""
+    trips = f"{level.episodes:,} trips are scored"
+    text = f"It learned for {level.after} trips before your move. The next {trips}."
+    if not level.after:
+        text = f"It starts knowing nothing, and {trips}."
+    if Told.TRUTH in level.agent.kind.told:
+        text = "It knows every cost, and still varies its route."
+    height = ui.height(text, column.width - ui.px(72), SMALL) + ui.px(38)
+    box = cut(column, "top", height)
+    ui.take(column, "top", 12)
+    ui.zone("agent", box, tip=level.agent.kind.summary)
+    ui.box(box, ui.theme.control, 12)
+    room = ui.inset(box, 11, 9)
+    face = Pose(Vector2(ui.take(room, "left", 38).center))
+    draw_character(ui, face, ui.px(38), kind_colour(level.kind, ui.theme), is_agent=True)
+    ui.take(room, "left", 10)
+    ui.text(agent_name(level), ui.take(room, "top", 19), STRONG)
+    ui.paragraph(text, room, SMALL, ui.theme.muted)
+
+
+def _draw_meter(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
     """The score, on its way past the three marks."""
     theme, level, score = ui.theme, puzzle.level, puzzle.shown.trial.score
     colour, is_small = kind_colour(level.kind, theme), is_cramped(ui)
-    title = level.label if level.split else f"{agent_name(level)}: {level.label}"
-    ui.text(title.upper(), ui.take(column, "top", 18), LABEL, theme.muted)
+    ui.text(level.label.upper(), ui.take(column, "top", 18), LABEL, theme.muted)
     row = ui.take(column, "top", 26 if is_small else 42)
-    trips = f"{level.episodes} trips" + f", after {level.after} to learn the maze" * bool(
-        level.after
-    )
-    tip = f"The mean of {level.seeds} runs of {trips}."
+    tip = f"The mean of {level.seeds} runs, so that luck plays little part." * (level.seeds > 1)
     tip += " Waste is all that is paid beyond the cheapest route." * (level.label == "waste")
-    ui.zone("score", row, tip=tip * (not level.split))
+    ui.zone("score", row, tip=tip.strip())
     ink = colour if puzzle.is_scored else theme.disabled
     cut(row, "left", ui.text(figure(score), row, TITLE if is_small else FIGURE, ink) + ui.px(6))
     wish = "make it big" if level.aim == "most" else "make it small"
@@ -87,16 +107,13 @@ def draw_meter(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
         ui.text(figure(mark), words, SMALL, theme.muted, "centre")
 
 
-_STOPS = 0.0, 0.3, 0.59, 0.88, 1.0  # on the meter: doing nothing, the marks, and a little beyond
-
-
 def _share(puzzle: Puzzle, score: float) -> float:
     if not math.isfinite(score):
         return 0.0
     sign = 1 if puzzle.level.aim == "most" else -1
     one, two, three = (sign * mark for mark in puzzle.marks)
     idle = sign * puzzle.idle.trial.score
-    scores = idle if idle < one else one - abs(one) - 1, one, two, three, three
+    scores = idle if idle < one else one - abs(one) - 1, one, two, three
     return 1.0 if sign * score >= three else float(np.interp(sign * score, scores, _STOPS))
 
 
