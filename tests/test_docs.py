@@ -17,6 +17,8 @@ from typer.testing import CliRunner
 
 from engine import load
 from engine.lessons.file import is_lesson, load_lesson
+from engine.levels.catalog import is_level, load_level
+from engine.levels.marks import marked
 from game.cli import COMMANDS, app
 
 ROOT = Path(__file__).parents[1]
@@ -59,6 +61,8 @@ def test_the_scenarios_and_lessons_open(page):
         Path("example.toml").write_text(block, "utf-8")
         if is_lesson("example.toml"):
             assert load_lesson("example.toml").slides
+        elif is_level("example.toml"):
+            assert marked(load_level("example.toml")).deals[0].solution
         else:
             assert len(load("example.toml").run().play(3)) == 3
 

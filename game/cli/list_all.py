@@ -7,11 +7,12 @@ from game.cli.tables import print_table
 
 
 def list_all() -> None:
-    """List the agents, their parameters, worlds and lessons."""
+    """List the agents, their parameters, worlds, lessons and levels."""
     with refusing_bad_input():
         _list_agents()
         _list_worlds()
         _list_lessons()
+        _list_levels()
 
 
 def _list_agents() -> None:
@@ -53,3 +54,10 @@ def _list_lessons() -> None:
 
     rows = [(f"  {name}", lesson.title) for name, lesson in bundled_lessons().items()]
     print_table((), rows, words=2, title="\nLessons: wanderlab NAME")
+
+
+def _list_levels() -> None:
+    from engine.doors.play import campaign
+
+    rows = [(f"  level:{n}", level.kind, level.title) for n, level in enumerate(campaign(), 1)]
+    print_table((), rows, words=3, title="\nLevels: wanderlab level:N, or wanderlab daily")

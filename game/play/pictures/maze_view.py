@@ -67,7 +67,7 @@ class MazeView:
         toll, floor = int(world.toll[cell]), sprites.floor_colour(theme)
         (slip,) = world.rules.ice.get(world.place(cell), (world.rules.slip,))
         floor = mix(floor, theme.ice, 0.2 + 0.4 * slip) if slip else floor
-        floor = mix(floor, theme.mud, 0.25 + toll / 18) if toll > 1 else floor
+        floor = mix(floor, theme.mud, 0.2 + toll / 25) if toll > 1 else floor
         self.stamp(sprites.tile(size, mix(floor, *tint) if tint else floor, theme), at)
         if world.surface[cell] == PIT:
             self.stamp(sprites.pit(size, theme), at)
@@ -76,7 +76,8 @@ class MazeView:
         elif cell == world.start:
             self.stamp(icon("start", self.scaled(0.46), theme.muted), at)
         elif toll > 1:
-            self._mark("mud", str(toll), at, theme.ink_on(floor))
+            self.stamp(sprites.puddle(size, mix(floor, theme.mud, 0.55), theme), at)
+            self._mark("", str(toll), at, theme.ink_on(mix(floor, theme.mud, 0.55)))
         elif slip:
             own = f"{slip:.0%}" * (slip != world.rules.slip)
             self._mark("ice", own, at, mix(theme.ice, theme.ink, 0.55 if own else 0.0))
@@ -137,7 +138,8 @@ class MazeView:
     def _mark(self, shape: str, text: str, at: Vector2, colour: Colour) -> None:
         if self.size < _WORDS_FROM:
             return
-        lift = Vector2(0, self.size * 0.17 * bool(text))
-        self.stamp(icon(shape, self.scaled(0.34), colour, 0, 1.7), at - lift)
+        lift = Vector2(0, self.size * 0.17 * bool(text and shape))
+        if shape:
+            self.stamp(icon(shape, self.scaled(0.34), colour, 0, 1.7), at - lift)
         if text:
             self.stamp(rendered(text, Face(max(self.scaled(0.25), 9), True), colour), at + lift)

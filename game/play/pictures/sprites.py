@@ -20,6 +20,13 @@ _PUFFS = (  # for each pattern of fog: across, down and size, as shares of a til
     ((0.48, 0.7, 0.2), (0.62, 0.63, 0.28), (0.75, 0.71, 0.18)),
     (),
 )
+_SPLASHES = (
+    (0.5, 0.5, 0.5),
+    (0.33, 0.6, 0.3),
+    (0.66, 0.42, 0.32),
+    (0.76, 0.74, 0.11),
+    (0.24, 0.27, 0.09),
+)
 
 
 def kind_colour(kind: Kind, theme: Theme) -> Colour:
@@ -84,6 +91,14 @@ def wall(size: int, colour: Colour, theme: Theme) -> pygame.Surface:
             canvas.fill((face.x, top, face.width, joint), mortar)
         for share in shares:
             canvas.fill((face.x + round(face.width * share), top, joint, bottom - top), mortar)
+    return canvas.surface
+
+
+@functools.lru_cache(maxsize=64)
+def puddle(size: int, colour: Colour, theme: Theme) -> pygame.Surface:
+    canvas = _blank(size, theme)
+    for across, down, share in _SPLASHES:
+        canvas.icon("disc", (across * size, down * size), colour, share * size)
     return canvas.surface
 
 

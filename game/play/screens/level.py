@@ -50,9 +50,8 @@ def _draw_goal(
     level, is_small = sitting.level, is_cramped(ui)
     row = ui.take(room, "top", 24 if is_small else 36)
     back = ui.inset(ui.take(row, "left", 26 if is_small else 76), 0, 0 if is_small else 2)
-    ui.button(
-        "map", back, campaign.show_map, "Map" * (not is_small), "back", "filled", "Back (Esc)"
-    )
+    ui.box(back, ui.theme.panel, 6, ui.theme.rule)
+    ui.button("map", back, campaign.show_map, "Map" * (not is_small), "back", "plain", "Back (Esc)")
     ui.take(row, "left", 8 if is_small else 14)
     title = f"{number}. {level.title}" if (number := campaign.number(level)) else level.title
     if level.name.startswith("daily:"):

@@ -45,9 +45,10 @@ def _draw_tabs(ui: Ui, walk: Walk, row: Rect) -> None:
     trips = range(walk.trips_begun)
     width = min(row.width // len(trips), ui.px(92))
     row = Rect(0, row.y, width * len(trips), row.height - ui.px(8)).move_to(centerx=row.centerx)
+    ui.box(row, ui.theme.panel, 9, ui.theme.rule)
     for trip in trips:
-        look: Look = "primary" if trip == walk.trip else "filled"
-        place = ui.inset(cut(row, "left", width), 2, 0)
+        look: Look = "primary" if trip == walk.trip else "plain"
+        place = ui.inset(cut(row, "left", width), 3)
         label = ui.first_fitting([f"Trip {trip + 1}", str(trip + 1)], ui.inset(place, 6, 0))
         show = partial(walk.review, trip)
         ui.button(f"trip {trip + 1}", place, show, label, look=look, tip="Review it (← →)")

@@ -4,12 +4,15 @@ import datetime
 
 import pytest
 
+from engine.compiled import Rng
 from engine.experiments.level_check import check_level
 from engine.levels.attempt import Attempt, judged, walked
 from engine.levels.catalog import campaign, load_level
 from engine.levels.daily import daily_level
+from engine.levels.expedition import Expedition
 from engine.levels.file import level_files
 from engine.levels.level import Answer
+from engine.levels.wayfarer import Temper, wander
 
 
 @pytest.mark.parametrize("name", level_files())
@@ -56,3 +59,12 @@ def test_every_daily_level_can_be_won(days):
         assert judged(attempt).stars == 3
         assert walked(attempt).rival.has_finished
         assert judged(Attempt(level, 0, Answer())).stars == 0
+
+
+@pytest.mark.parametrize("name", ["long-game", "free-look", "knock-knock", "greener-grass"])
+def test_where_exploring_is_the_lesson_the_first_route_found_seldom_earns_three_stars(name):
+    level, content = load_level(f"level:{name}"), Temper(gloom=99, curious_for=0, knocks=False)
+    walks = [
+        wander(Expedition(level, deal), content, Rng(deal)) for deal in range(len(level.deals))
+    ]
+    assert all(level.stars(walk.you.score, walk.marks) < 3 for walk in walks)
