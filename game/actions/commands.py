@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from engine import AGENTS
 from engine.doors.window import MAX_LANES, SEEDS, agent_file
 from game.actions.opening import Opening
 from game.actions.saving import Saving
 from game.boards.tools import TOOLS, Tool, hint
+from game.dialogs.agent_menu import OTHERS, agent_groups, agent_menu
 from game.dialogs.browser import Browser
-from game.dialogs.frames import Item, menu
+from game.dialogs.frames import Item
 from game.dialogs.keys import show_keys
 from game.dialogs.lessons import ask_lesson
 from game.dialogs.measures import ask_measure
@@ -176,19 +176,16 @@ class Commands:
         window, lanes = self._window, self._window.frame.lanes
         present = lanes[index].spec if index < len(lanes) else None
         choose = partial(self._scenarios.set_agent, index)
-
-        def item(label: str, spec: str, *details: Any) -> Item:
-            return Item(label, partial(choose, spec), *details)
-
-        items = [] if present else [item(f"Another {window.lane.title}", window.lane.spec.text())]
-        items += [
-            item(kind.title, name, name, kind.summary, bool(present and present.kind is kind))
-            for name, kind in AGENTS.items()
-            if name != "human" or not window.frame.human
-        ]
+        without = ["human"] if window.frame.human else []
+        groups = agent_groups(choose, present.kind.name if present else "", without)
         browse = partial(Browser, window, self._ui, "Open your own agent", lambda p: choose(str(p)))
-        items.append(Item("Your own…", browse, ".py", "A Python file with an agent of your own."))
-        menu(window, self._ui, f"agent {index}" if present else "add", items)
+        own = Item("Your own…", browse, ".py", "A Python file with an agent of your own.")
+        groups[OTHERS].append(own)
+        if not present:
+            twin = partial(choose, window.lane.spec.text())
+            line = "The same agent again, to compare two settings."
+            groups = {"": [Item(f"Another {window.lane.title}", twin, tip=line)], **groups}
+        agent_menu(window, self._ui, f"agent {index}" if present else "add", groups)
 
     def set_seed(self, text: str) -> None:
         if text.strip().isdecimal() and len(text.strip()) <= 18:

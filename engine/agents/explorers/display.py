@@ -5,7 +5,17 @@ from typing import ClassVar, Self
 import numpy as np
 
 from engine.agents.explorers.explorer import Explorer
-from engine.agents.insight import Arrows, Chain, Choice, Explanation, Heat, Namer, Step, overlay
+from engine.agents.insight import (
+    ActionHeat,
+    Arrows,
+    Chain,
+    Choice,
+    Explanation,
+    Heat,
+    Namer,
+    Step,
+    overlay,
+)
 from engine.agents.tabular.learner import term
 from engine.compiled import NONE, Flags, Floats
 from engine.mdp.dynamics import ONGOING
@@ -89,11 +99,10 @@ class ShownExplorer(Explorer):
         """The moves of the states in which it has had a choice."""
         return np.asarray(self.usable & (self.counts.ending[self.origin] == ONGOING))
 
-    def most(self, by_action: Floats) -> Floats:
-        """For each state, the most among its open moves, or NaN."""
-        most, moves = np.full(len(self.value), np.nan), self.open_moves()
-        np.fmax.at(most, self.origin[moves], by_action[moves])
-        return most
+    def neutral_heat(self, label: str, by_action: Floats) -> ActionHeat:
+        """Of a number that spans powers of ten, where it is above 0."""
+        shown = np.where(self.open_moves() & (by_action > 0), by_action, np.nan)
+        return ActionHeat(label, shown, logarithmic=True, is_neutral=True)
 
     def learned(self) -> Flags:
         return np.asarray((self.options > 0) & (self.counts.ending == ONGOING))
@@ -108,10 +117,8 @@ class ShownExplorer(Explorer):
         return Arrows("best moves", best.astype(np.float64))
 
     @overlay("Counts")
-    def fewest_tries(self) -> Heat:
-        return Heat(
-            "tries of its least tried move", -self.most(-self.counts.tries), is_neutral=True
-        )
+    def tries(self) -> ActionHeat:
+        return self.neutral_heat("tries", self.counts.tries)
 
     @overlay("Plan")
     def plan_ahead(self) -> Chain:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.agents.explorers.display import ShownExplorer
-from engine.agents.insight import Heat, Namer, overlay
+from engine.agents.insight import ActionHeat, Namer, overlay
 from engine.agents.parameters import parameter
 from engine.agents.tabular.learner import term
 from engine.compiled import inline
@@ -71,7 +71,6 @@ class MbieEb(ShownExplorer):
         ]
 
     @overlay("Bonus")
-    def bonuses(self) -> Heat:
-        tries = np.where(self.counts.tries > 0, self.counts.tries, np.nan)
-        bonuses = self.beta * self.reward_scale() / np.sqrt(tries)
-        return Heat("largest bonus of a tried move", self.most(bonuses), is_neutral=True)
+    def bonuses(self) -> ActionHeat:
+        tries = np.where(self.counts.tries > 0, self.counts.tries, np.inf)
+        return self.neutral_heat("bonus", self.beta * self.reward_scale() / tries**0.5)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.agents.explorers.display import ShownExplorer
-from engine.agents.insight import Arrows, Heat, Namer, overlay
+from engine.agents.insight import ActionHeat, Arrows, Namer, overlay
 from engine.agents.model import Predecessors
 from engine.agents.parameters import parameter
 from engine.compiled import NONE, Floats, Ints, Rng, inline, kernel, per_action
@@ -29,7 +29,7 @@ class Psrl(ShownExplorer):
     with_rewards = {"prior": 0.1, "period": 20}  # noqa: RUF012
 
     prior: float = parameter(
-        0.001, 1e-6, 100, "How many tries its prior counts as", logarithmic=True, adapts=True
+        1e-6, 1e-6, 100, "How many tries its prior counts as", logarithmic=True, adapts=True
     )
     period: int = parameter(
         1000, 1, 100_000, "The most steps between draws", logarithmic=True, adapts=True
@@ -156,7 +156,7 @@ class Psrl(ShownExplorer):
         return Arrows("drawn chance of a result never seen", self.leap_chance * is_shown)
 
     @overlay("Uncertainty")
-    def uncertainty(self) -> Heat:
+    def uncertainty(self) -> ActionHeat:
         """The standard deviation of r + γ V' under the posterior, were V' fixed."""
         counts, met = self.counts, slice(self.counts.branches)
         weight = counts.tries + self.prior
@@ -169,7 +169,7 @@ class Psrl(ShownExplorer):
         )
         variance = np.maximum(square - mean**2, 0) / (weight + 1)
         variance += counts.variance / np.maximum(counts.tries, 1)
-        return Heat("deviation of its least sure Q", self.most(np.sqrt(variance)), is_neutral=True)
+        return self.neutral_heat("uncertainty", np.sqrt(variance))
 
 
 @kernel
