@@ -130,10 +130,11 @@ def _searched(level: Level) -> Deal:
     if merit(best) <= idle:
         raise InputError("the search finds nothing that is better than doing nothing")
     merits = sorted({merit(tidy(choices)) for choices in sample} | {merit(best)})
-    lucky = merit(tidy(sample[len(sample) // 7]))  # six random answers in seven do no better
+    lucky = merit(tidy(sample[len(sample) // 6]))  # five random answers in six do no better
     idle = idle if math.isfinite(idle) else min(filter(math.isfinite, merits))
     one, two, three = (sign * _between(level, sign * idle, sign * merit(best), s) for s in _SHARES)
-    two = max(two, next((each for each in merits if each > lucky), merit(best)))
+    above = next((each for each in merits if each > lucky), merit(best))
+    two = max(two, (lucky + above) / 2 if math.isfinite(lucky) else above)
     three = max(three, (two + merit(best)) / 2)
     marks = tuple(sign * _rounded(mark, math.floor) for mark in (one, two, three))
     return Deal(level.deals[0].scenario, marks, _answer(best))

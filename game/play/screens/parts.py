@@ -19,7 +19,7 @@ KINDS: dict[Kind, tuple[str, str]] = {  # an icon, and what the player does
     "outwit": ("mask", "Change its world, and watch it pay"),
     "coach": ("sliders", "Tune an agent until it learns well"),
 }
-_NAMES = {"q": "Q-learning", "ql": "Q-learning", "random": "Random"}
+_NAMES = {"sfw": "SFW", "q": "Q-learning", "ql": "Q-learning", "random": "Random"}
 
 
 def is_cramped(ui: Ui) -> bool:

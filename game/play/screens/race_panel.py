@@ -1,17 +1,19 @@
 """The live score of an Explore level. It shows no waste, which would give the best route away."""
 
 import math
+import time
+from collections import Counter
 from collections.abc import Sequence
 
 from pygame import Rect, Vector2
 
 from engine.doors.play import Expedition, Footstep
 from game.play.pictures.motion import Pose, draw_character
+from game.play.pictures.sprites import Mood
 from game.play.screens.parts import (
-    FIGURE,
+    HEADLINE,
     agent_name,
     draw_bar,
-    draw_star,
     draw_stars,
     figure,
     is_cramped,
@@ -21,19 +23,21 @@ from game.ui.canvas import BODY, SMALL, STRONG, TITLE, cut
 from game.ui.icons import icon
 from game.ui.widgets import Ui
 
+_MOODS: dict[str, Mood] = {"step": "calm", "bump": "hurt", "fall": "hurt", "arrival": "glad"}
+
 
 def draw_race(ui: Ui, walk: Walk, column: Rect) -> None:
     expedition, theme, level = walk.expedition, ui.theme, walk.level
     taken = len(expedition.moves)
-    _draw_racer(ui, column, expedition, expedition.you.steps, is_agent=False)
-    _draw_racer(ui, column, expedition, expedition.rival.steps[:taken], is_agent=True)
+    for is_agent in False, True:
+        _draw_racer(ui, column, walk, is_agent)
     left, row = level.steps - taken, ui.take(column, "top", 20)
     colour = theme.bad if left < level.steps / 5 else theme.muted
     ui.text("Steps left", row, SMALL, colour)
     ui.text(str(left), row, SMALL, colour, "right")
     draw_bar(ui, ui.take(column, "top", 6), left / level.steps, colour)
     ui.take(column, "top", 12)
-    goals = "Finish", f"Beat or tie {agent_name(level)}", _third_goal(expedition)
+    goals = "Finish", f"Beat {agent_name(level)}", _third_goal(expedition)
     for stars, goal in enumerate(goals, 1):
         row = ui.take(column, "top", 24)
         draw_stars(ui, ui.take(row, "left", 48).center, ui.px(15), stars)
@@ -60,35 +64,40 @@ def _third_goal(expedition: Expedition) -> str:
     return f"Earn {figure(-cost)} or more" if word == "earned" else f"Spend {figure(cost)} or less"
 
 
-def _draw_racer(
-    ui: Ui, column: Rect, expedition: Expedition, steps: Sequence[Footstep], is_agent: bool
-) -> None:
-    theme, level, is_small = ui.theme, expedition.level, is_cramped(ui)
+def _draw_racer(ui: Ui, column: Rect, walk: Walk, is_agent: bool) -> None:
+    theme, expedition, level, is_small = ui.theme, walk.expedition, walk.level, is_cramped(ui)
+    steps = (expedition.rival if is_agent else expedition.you).steps[: len(expedition.moves)]
     colour = theme.portal if is_agent else theme.accent
-    box = ui.take(column, "top", 48 if is_small else 70)
-    ui.take(column, "top", 8)
+    box = ui.take(column, "top", 46 if is_small else 82)
+    ui.take(column, "top", 4 if is_small else 8)
     if is_agent:
         kind = level.agent.kind
         told = f"It is told {kind.told.describe()}, and its board is hidden until the end."
         ui.zone("rival", box, tip=f"{kind.summary} {told}")
     ui.box(box, theme.control, 12)
     room = ui.inset(box, *((8, 4) if is_small else (12, 9)))
+    events = Counter(step.event for step in steps)
+    trips, done = level.after + level.episodes, events["arrival"]
     if not is_small:
-        face = Vector2(ui.take(room, "left", 38).center)
-        draw_character(ui, Pose(face), ui.px(38), colour, is_agent)
+        is_news = steps and (done == trips or time.monotonic() - walk.moved_at[-1] < 0.7)
+        face = Pose(Vector2(ui.take(room, "left", 38).center))
+        face = face._replace(mood=_MOODS[steps[-1].event]) if is_news else face
+        draw_character(ui, face, ui.px(38), colour, is_agent)
         ui.take(room, "left", 10)
+        news = [f"trip {done + 1} of {trips}" if done < trips else "finished"]
+        news += [f"{n} {e}{'s' * (n > 1)}" for e in ("bump", "fall") if (n := events[e])]
+        ui.text(" · ".join(news), ui.take(room, "bottom", 18), SMALL, theme.muted)
     amount, word = _tally(expedition, steps)
     numbers = room.copy()
-    ui.text(word, ui.take(numbers, "bottom", 15), SMALL, theme.muted, "right")
-    width = ui.text(figure(amount), numbers, TITLE if is_small else FIGURE, colour, "right")
+    ui.text(word, ui.take(numbers, "bottom", 16), SMALL, theme.muted, "right")
+    width = ui.text(figure(amount), numbers, TITLE if is_small else HEADLINE, colour, "right")
     room.width -= max(width, ui.width(word, SMALL)) + ui.px(4)
-    ui.text(agent_name(level) if is_agent else "You", cut(room, "top", room.height // 2), STRONG)
-    trips, done = level.after + level.episodes, sum(step.event == "arrival" for step in steps)
-    size = min(ui.px(20), room.width // trips)
+    name = f"{'' if is_small else 'Rival: '}{agent_name(level)}" if is_agent else "You"
+    ui.text(name, cut(room, "top", room.height // 2), STRONG)
+    size = min(ui.px(19), room.width // trips)
     for trip in range(trips):
         centre = cut(room, "left", size).center
-        if trip < level.after:
-            shape = "check" if trip < done else "ring"
-            ui.stamp(icon(shape, size * 3 // 4, theme.muted), centre)
-        else:
-            draw_star(ui, centre, size, trip < done)
+        ink = theme.muted if trip < level.after else colour
+        ui.stamp(icon("disc" if trip < done else "ring", size * 5 // 6, ink), centre)
+        if trip < done:
+            ui.stamp(icon("check", size * 2 // 3, theme.panel, 0, 3.4), centre)

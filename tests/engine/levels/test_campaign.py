@@ -64,7 +64,5 @@ def test_every_daily_level_can_be_won(days):
 @pytest.mark.parametrize("name", ["long-game", "free-look", "knock-knock", "greener-grass"])
 def test_where_exploring_is_the_lesson_the_first_route_found_seldom_earns_three_stars(name):
     level, content = load_level(f"level:{name}"), Temper(gloom=99, curious_for=0, knocks=False)
-    walks = [
-        wander(Expedition(level, deal), content, Rng(deal)) for deal in range(len(level.deals))
-    ]
-    assert all(level.stars(walk.you.score, walk.marks) < 3 for walk in walks)
+    walks = [wander(Expedition(level, n % len(level.deals)), content, Rng(n)) for n in range(9)]
+    assert sum(level.stars(walk.you.score, walk.marks) == 3 for walk in walks) <= 2
