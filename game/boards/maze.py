@@ -138,9 +138,9 @@ class MazeBoard(Board[Maze]):
         world, cells = self.world, self.cells
         fills, toll = self.fills(cells, scales), world.toll[cells]
         walls, unseen = world.surface[cells] == WALL, fills == FOG
-        if self.blind and self.lane.tried is not None:
+        if self.blind and self.lane.bumped is not None:
             felt = np.zeros(world.states, np.bool_)
-            felt[world.heading[self.lane.tried & (self._fenced() == 0)]] = True
+            felt[world.heading[self.lane.bumped & (self._fenced() == 0)]] = True
             walls &= felt[cells]
         is_muddy = (toll > 1) & (fills < HEAT) & ~(unseen & self.blind)
         np.copyto(fills, MUD + toll.view(np.uint8), where=is_muddy)
@@ -180,8 +180,8 @@ class MazeBoard(Board[Maze]):
                 fill(colour, (x, self.view.y + row * self.size, width, 1))
         if world.fences.any():
             shown = world.fences
-            if self.blind and self.lane.tried is not None:
-                sides, shown = self._fenced() * self.lane.tried, np.zeros_like(world.fences)
+            if self.blind and self.lane.bumped is not None:
+                sides, shown = self._fenced() * self.lane.bumped, np.zeros_like(world.fences)
                 ends = np.minimum(world.dynamics.origin, world.heading)
                 np.bitwise_or.at(shown, ends[sides > 0], sides[sides > 0].astype(np.int8))
             grid = shown.reshape(-1, world.width)[self.rows.start : self.rows.stop]

@@ -100,6 +100,7 @@ class LaneView:
     toggles: tuple[Toggle, ...]
     layers: tuple[Layer, ...]
     tried: Flags | None  # while a person plays: the actions whose results may be shown
+    bumped: Flags | None  # likewise, those that show a wall which is in their way
 
     @property
     def moves(self) -> list[str]:
@@ -260,7 +261,15 @@ def _view(
         toggles=tuple(Toggle(each.name, each in shown, _fills(each)) for each in offered),
         layers=layers,
         tried=np.asarray(views.crossings() > 0) if in_fog else None,
+        bumped=_bumped(views) if in_fog else None,
     )
+
+
+def _bumped(views: Views) -> Flags:
+    """Under chance, to have tried a move is not to have met what it aims at."""
+    if isinstance(agent := views.run.agent, Human):
+        return agent.bumped.copy()
+    return np.asarray((views.crossings() > 0) & (not views.run.world.has_chance))
 
 
 def _verdict(lane: Lane, playing: bool) -> Verdict | None:
