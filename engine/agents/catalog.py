@@ -4,7 +4,7 @@ import functools
 import importlib
 import os
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,19 +18,40 @@ _FIRST = ("sfw", "ql", "qlm", "entropy", "planner", "scout")
 _FILE = re.compile(r"\s*(.*\.py)\s*(:[^/\\]*)?", re.I | re.S)  # a path may hold : and , too
 
 
-def _built_in() -> dict[str, type[Agent]]:
-    """Every class in the folders here that has a name of its own."""
-    found = {}
-    for file in sorted(Path(__file__).parent.glob("*/[!_]*.py")):
-        if file.parent.name != "user":  # those wait until a file is named
-            module = importlib.import_module(f"engine.agents.{file.parent.name}.{file.stem}")
-            for kind in vars(module).values():
-                if isinstance(kind, type) and issubclass(kind, Agent) and "name" in vars(kind):
-                    found[kind.name] = kind
-    return {name: found[name] for name in (*_FIRST, *sorted(found)) if name in found}
+class _Catalog(Mapping[str, type[Agent]]):
+    """Every class in the folders here that has a name of its own, imported when it is wanted."""
+
+    def __init__(self) -> None:
+        files = sorted(Path(__file__).parent.glob("*/[!_]*.py"))
+        # Those for users' agents wait until a file is named.
+        self._modules = [(f.parent.name, f.stem) for f in files if f.parent.name != "user"]
+
+    def __getitem__(self, name: str) -> type[Agent]:
+        word = str(name).replace("-", "_")
+        for folder, stem in sorted(self._modules, key=lambda m: (m[1] != word, m[0] != word)):
+            if kind := _agents_in(folder, stem).get(name):
+                return kind
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        names = {name for module in self._modules for name in _agents_in(*module)}
+        return iter([*_FIRST, *sorted(names.difference(_FIRST))])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
-AGENTS = _built_in()
+@functools.cache
+def _agents_in(folder: str, stem: str) -> dict[str, type[Agent]]:
+    members = vars(importlib.import_module(f"engine.agents.{folder}.{stem}")).values()
+    kinds = (kind for kind in members if isinstance(kind, type) and issubclass(kind, Agent))
+    return {kind.name: kind for kind in kinds if "name" in vars(kind)}
+
+
+AGENTS: Mapping[str, type[Agent]] = _Catalog()
 _FROM_FILES: dict[Path, type[Agent]] = {}
 
 

@@ -87,6 +87,6 @@ def main(arguments: list[str] | None = None) -> None:
         if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) == signal.SIG_DFL:
             signal.signal(each, _end_tidily)
     # Collecting numba's many objects takes a fifth of a short command, for no gain.
-    gc.set_threshold(50_000)
+    gc.set_threshold(150_000)
     atexit.register(gc.freeze)
     app(arguments, prog_name="wanderlab")
