@@ -22,6 +22,7 @@ from engine.errors import InputError, located
 from engine.mdp.dynamics import TRAP
 from engine.worlds.world import World
 
+_WHOLE = int, np.integer
 _OUTCOMES = ("", "target", "trap", "timeout")
 
 
@@ -64,13 +65,16 @@ class UserAgent(Agent):
         return self._choice("act", state)
 
     def learn(self, state: int, action: int, cost: float, next_state: int, outcome: int) -> None:
-        own = int(action - self.first[state])
+        own = action - self.first.item(state)
+        asked = self._facts_asked_for(outcome) if self._asks_for else {}
+        self._ask("learn", state, own, float(cost), next_state, _OUTCOMES[outcome], **asked)
+
+    def _facts_asked_for(self, outcome: int) -> dict[str, object]:
         facts = {
             "discount": self.objective.discount,
             "loses_trip": outcome == TRAP and self.objective.loses_trip,
         }
-        asked = {name: facts[name] for name in self._asks_for if name in facts}
-        self._ask("learn", state, own, float(cost), next_state, _OUTCOMES[outcome], **asked)
+        return {name: facts[name] for name in self._asks_for if name in facts}
 
     def end(self, state: int, outcome: int) -> None:
         self._ask("end", _OUTCOMES[outcome])
@@ -95,10 +99,10 @@ class UserAgent(Agent):
             return None
 
     def _choice(self, method: str, state: int) -> int:
-        low = int(self.first[state])
-        legal = self.offered[low : self.first[state + 1]].nonzero()[0].tolist()
+        low: int = self.first.item(state)
+        legal = self.offered[low : self.first.item(state + 1)].nonzero()[0].tolist()
         answer = self._ask(method, int(state), legal.copy())
-        if isinstance(answer, int | np.integer) and answer in legal:
+        if isinstance(answer, _WHOLE) and answer in legal:
             return low + int(answer)
         if answer is not None or method == "act":
             self._reject(method, answer, f"one of {reprlib.repr(legal)}")
