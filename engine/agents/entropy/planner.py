@@ -40,6 +40,7 @@ class Planner(LogitAgent):
 
     solution: Solution
     way_out: Ints = per_state(NONE, holds_actions=True)  # the first move of a cheapest route
+    turned: bool = True
 
     @classmethod
     def defaults_in(cls, world: World, given: Mapping[str, Setting]) -> dict[str, Setting]:
@@ -62,7 +63,7 @@ class Planner(LogitAgent):
         solution = self.solution
         self.value, self.theta, self.chance = solution.values, solution.theta, solution.policy
         best = reach_to_targets(world.sure_dynamics).via if world.is_sure else world.optimal.policy
-        self.way_out = frozen(best)
+        self.way_out, self.turned = frozen(best), True
 
     @inline
     def act(self, state: int) -> int:
@@ -79,6 +80,10 @@ class Planner(LogitAgent):
             if self.chance[action] > most:
                 best, most = action, self.chance[action]
         return best
+
+    def has_turned(self) -> bool:
+        turned, self.turned = self.turned, False
+        return turned
 
     def status(self) -> str:
         solution = self.solution

@@ -18,6 +18,7 @@ class Caches(Recovery):
 
     route: GreedyRoute
     walked: Ints = per_state(NONE, holds_actions=True)  # the move last taken from each state
+    routed_knowledge: int = NONE  # when `has_turned` was last asked, unless the route is newer
     episode_start: int = NONE
     routine_knowledge: int = 0  # as the episode began; 0 once it has bumped
 
@@ -67,6 +68,8 @@ class Caches(Recovery):
         """It learned nothing, so it will walk this way again. An equal route may be out of date."""
         state = self.episode_start
         while state != target:
+            if self.route.action[state] != self.walked[state]:
+                self.routed_knowledge = NONE
             self.route.action[state], self.route.version[state] = self.walked[state], self.knowledge
             state = int(self.graph.successor[self.walked[state]])
 
@@ -75,6 +78,10 @@ class Caches(Recovery):
         if self.route.version[state] != self.knowledge:
             self._find_route(state)
         return int(self.route.action[state])
+
+    def has_turned(self) -> bool:
+        turned, self.routed_knowledge = self.routed_knowledge != self.knowledge, self.knowledge
+        return turned
 
     def _find_route(self, source: int) -> None:
         graph, frontier = self.graph, self.graph.frontier
