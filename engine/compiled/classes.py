@@ -52,6 +52,18 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+def _hint(*odds: int) -> Callable[[bool], bool]:
+    def hint(condition: bool) -> bool:
+        return condition
+
+    vars(hint)["odds"] = odds
+    return kernel(inline(hint))
+
+
+# Put round the test of an `if` under @inline, these say which case to lay out as the fast one.
+usually, rarely = _hint(20, 1), _hint(1, 20)
+
+
 def keeps_gil(function: Callable[P, R]) -> Callable[P, R]:
     """Have an entry keep the GIL. After a few microseconds, taking it back costs more than that."""
     vars(function)["keeps_gil"] = True

@@ -14,7 +14,9 @@ import numba
 from llvmlite import binding, ir
 from numba import extending, types
 from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes
+from numba.core import ir as numba_ir
 from numba.core.codegen import JITCodeLibrary
+from numba.core.ir_utils import GuardException, get_definition
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 
@@ -138,8 +140,20 @@ class _EntryCompiler(compiler.Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *others)
 
 
-class _FromTheStart(lowering.Lower):  # type: ignore[misc]
-    """Refuses a negative variable as an index. Counting from the end costs a quarter of a step."""
+class _Streamlined(lowering.Lower):  # type: ignore[misc]
+    """Takes the hints `usually` and `rarely`, and refuses a negative variable as an index.
+
+    Counting from the end costs a quarter of a step.
+    """
+
+    def lower_inst(self, inst: Any) -> None:
+        super().lower_inst(inst)
+        if isinstance(inst, numba_ir.Branch):
+            # numba wraps the test of an `if` in a call of bool.
+            with suppress(GuardException, KeyError, AttributeError):
+                test = get_definition(self.func_ir, get_definition(self.func_ir, inst.cond).args[0])
+                odds = get_definition(self.func_ir, test.func).value.odds
+                self.builder.block.terminator.set_weights(odds)
 
     def lower_getitem(self, result: Any, expr: Any, array: Any, index: Any, signature: Any) -> Any:
         return super().lower_getitem(result, expr, array, index, self._unsigned(signature, index))
@@ -160,7 +174,7 @@ class _FromTheStart(lowering.Lower):  # type: ignore[misc]
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _InlineLowering(typed_passes.NativeLowering):  # type: ignore[misc]
-    _name, lowering_class = "wanderlab_inline_lowering", _FromTheStart
+    _name, lowering_class = "wanderlab_inline_lowering", _Streamlined
 
 
 class _InlineCompiler(compiler.Compiler):  # type: ignore[misc]

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from engine.compiled.classes import Compiled, inline
+from engine.compiled.classes import Compiled, inline, usually
 
 _LOW = 0xFFFFFFFF
 _MULTIPLIER = 2083801278  # times 2**32, less 1, is a safe prime: the period is about 2**62
@@ -32,7 +32,9 @@ class Rng(Compiled):
     @inline
     def below(self, count: int) -> int:
         """One of 0 to count - 1."""
-        if count == 4:  # a maze's moves: the same number, without waiting for `count` to load
+        if usually(
+            count == 4
+        ):  # a maze's moves: the same number, without waiting for `count` to load
             return self.bits() >> 30
         return (self.bits() * int(count)) >> 32
 

@@ -20,6 +20,7 @@ from engine.compiled import (
     kernel,
     per_action,
     per_state,
+    rarely,
 )
 from engine.mdp.chance import AnyDynamics
 from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, TRAP, frozen, same_cost
@@ -160,7 +161,7 @@ def _think_on(agent: Agent, walk: Walk, last_clock: int) -> bool:
 @inline
 def _walk_on(agent: Agent, world: AnyDynamics, walk: Walk, budget: int) -> int:
     state, total, steps = walk.state, walk.cost, 0
-    action, outcome, cost = NONE, ONGOING, 0.0
+    action, outcome, cost, is_stated = NONE, ONGOING, 0.0, not world.is_sure()
     while steps < budget and outcome == ONGOING:
         action = agent.act(state)
         if action == NONE:
@@ -168,12 +169,13 @@ def _walk_on(agent: Agent, world: AnyDynamics, walk: Walk, budget: int) -> int:
             break
         next_state, cost = world.take(action, walk.rng)
         outcome, total = int(world.ending[next_state]), total + cost
-        if not world.is_sure():
+        if is_stated:
             worth = _worth_met(agent, world, next_state)
             cost, total = cost - agent.objective.discount * worth, total - worth
             walk.regret += walk.regret_of[action]
-        if walk.unchecked[next_state]:
+        if rarely(walk.unchecked[next_state]):
             _look_around(agent, world, walk, next_state)
+        agent.objective.is_stated = is_stated  # said again, so that the other case compiles away
         agent.learn(state, action, cost, next_state, outcome)
         walk.traffic[action] += 1
         state, steps = next_state, steps + 1

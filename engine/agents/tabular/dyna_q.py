@@ -9,7 +9,7 @@ from engine.agents.parameters import parameter
 from engine.agents.tabular.learner import TUNED, UNSURE
 from engine.agents.tabular.ql import QLearning
 from engine.agents.tabular.step_size import CONSTANT
-from engine.compiled import NONE, Codes, Flags, Ints, inline, per_action, per_state
+from engine.compiled import NONE, Codes, Flags, Ints, inline, per_action, per_state, rarely, usually
 from engine.worlds.world import World
 
 
@@ -52,7 +52,7 @@ class ModelLearner(QLearning):
     @inline
     def td_target(self, action: int) -> float:
         """Q-learning's target, with the model in place of the world."""
-        if self.objective.is_stated:
+        if rarely(self.objective.is_stated):
             return self.expected_target(action)
         cost, next_state = self.model.cost[action], self.model.successor[action]
         reward, discount = self.reward_and_discount(cost, self.last_outcome[action])
@@ -73,7 +73,7 @@ class ModelLearner(QLearning):
     @inline
     def td_update(self, state: int, action: int, td_target: float) -> None:
         """An update in a plan. Its target has no luck in it, so its step need not shrink."""
-        alpha = self.alpha if self.step_size == CONSTANT else 1.0
+        alpha = self.alpha if usually(self.step_size == CONSTANT) else 1.0
         self.set_q(state, action, self.q[action] + alpha * (td_target - self.q[action]))
 
     @overlay("Model")

@@ -7,7 +7,7 @@ import numpy as np
 from engine.agents.agent import FREE_MOVE
 from engine.agents.parameters import choice, parameter
 from engine.agents.tabular.table import QTable
-from engine.compiled import Floats, Ints, inline
+from engine.compiled import Floats, Ints, inline, usually
 from engine.mdp.dynamics import ONGOING, TARGET, TRAP, frozen
 from engine.mdp.free_loops import can_earn, has_free_loop
 from engine.worlds.world import World
@@ -63,7 +63,8 @@ class Rewards(QTable):
             return self._appraise_last_move(cost, outcome)
         if self.reward == GOAL:
             return self._for_a_goal(cost, outcome)
-        return -self._charge(cost, outcome), self._discount(cost) if outcome == ONGOING else 0.0
+        discount = self._discount(cost) if usually(outcome == ONGOING) else 0.0
+        return -self._charge(cost, outcome), discount
 
     def _appraise_last_move(self, cost: float, outcome: int) -> tuple[float, float]:
         return self.appraise(self.objective.move_cost(cost, outcome), outcome, self.objective.worth)
@@ -88,7 +89,7 @@ class Rewards(QTable):
 
     @inline
     def _for_a_goal(self, cost: float, outcome: int) -> tuple[float, float]:
-        if outcome == ONGOING:
+        if usually(outcome == ONGOING):
             return 0.0, self._discount(cost)
         return self._discount(cost) / self.gamma if outcome == TARGET else -1.0, 0.0
 
@@ -99,10 +100,15 @@ class Rewards(QTable):
     @inline
     def _discount(self, cost: float) -> float:
         """gamma ** cost is the usual discount on unit costs, and favours cheap routes."""
-        return self.gamma if cost == self.cost_unit else float(self.gamma ** self.length_of(cost))
+        if usually(cost == self.cost_unit):
+            return self.gamma
+        return float(self.gamma ** self.length_of(cost))
 
+    @inline
     def _charge(self, cost: float, outcome: int) -> float:
         """A move's cost. A fall adds more than any route could, or giving up would pay."""
+        if usually(cost == self.cost_unit) and usually(outcome != TRAP):
+            return 1.0
         length = self.length_of(cost)
         self.dearest = max(self.dearest, length)
         if outcome == TRAP:

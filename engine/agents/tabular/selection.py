@@ -7,7 +7,7 @@ import numpy as np
 from engine.agents.insight import Choice, Explanation
 from engine.agents.parameters import choice, parameter
 from engine.agents.tabular.table import QTable
-from engine.compiled import NONE, Counts, inline, per_action, per_state
+from engine.compiled import NONE, Counts, inline, per_action, per_state, rarely, usually
 
 SELECTIONS = ("epsilon-greedy", "softmax", "ucb")
 EPSILON_GREEDY, SOFTMAX, UCB = range(len(SELECTIONS))
@@ -36,12 +36,12 @@ class Selection(QTable):
 
     @inline
     def choose(self, state: int) -> int:
-        if self.selection != EPSILON_GREEDY:
+        if rarely(self.selection != EPSILON_GREEDY):
             return self._pick_by_weight(state)
         options, ties = self.options[state], self.ties[state]
         if ties == options or self.rng.uniform() < self.epsilon * self.exploration:  # Eq. 1
             low = self.first[state]
-            if options == self.first[state + 1] - low:
+            if usually(options == self.first[state + 1] - low):
                 return int(low + self.rng.below(options))
             return self._pick_among(state, options, -np.inf)
         if ties == 1:
@@ -56,6 +56,7 @@ class Selection(QTable):
     def end(self, state: int, outcome: int) -> None:
         self.decay_exploration()
 
+    @inline
     def _pick_among(self, state: int, count: int, at_least: float) -> int:
         """At random, one of the `count` usable actions that are worth `at_least`."""
         skip, action = self.rng.below(count), int(self.first[state]) - 1

@@ -2,7 +2,7 @@
 
 from engine.agents.agent import Agent
 from engine.agents.parameters import choice, parameter
-from engine.compiled import Counts, inline, per_action
+from engine.compiled import Counts, inline, per_action, usually
 
 STEP_SIZES = ("constant", "1/n", "h/n")
 CONSTANT, ONE_OVER_N, H_OVER_N = range(len(STEP_SIZES))
@@ -29,7 +29,7 @@ class StepSize(Agent):
     @inline
     def next_alpha(self, action: int) -> float:
         """Count an update of an action, and return its step size."""
-        if self.step_size == CONSTANT:
+        if usually(self.step_size == CONSTANT):
             return self.alpha
         return self._counted(action)
 

@@ -48,6 +48,7 @@ class QTable(Agent):
             else:
                 self.rank(state)
 
+    @inline
     def rank(self, state: int) -> None:
         """Find the best of a state's usable actions."""
         options, max_q, ties, best = 0, -np.inf, 0, NONE
