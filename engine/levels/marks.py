@@ -76,7 +76,8 @@ def _explored(level: Level, scenario: Scenario, experts: Sequence[Expert]) -> De
         return played(expert, [seed] if scenario.world.has_chance else seeds)
 
     def is_fair(expert: Expert) -> bool:
-        return level.sees == "map" or expert not in AGENTS or Told.TRUTH not in AGENTS[expert].told
+        kind = AGENTS.get(str(expert))
+        return level.sees == "map" or not kind or Told.TRUTH not in kind.told
 
     rivals = played(scenario.agents[0], range(SEEDS))
     seed = rivals.index(rival := ranked(rivals, 0.5))
