@@ -47,20 +47,25 @@ class _Sizing(NamedTuple):
 
 
 class Caption(NamedTuple):
-    """The same from slide to slide, so that no board moves."""
-
     rect: Rect
     sizing: _Sizing
 
 
-def place_caption(space: Workspace, room: Rect, lesson: Lesson, share: float) -> Caption:
-    """Take its place off the top of `room`: this share of it at most, if small type can do that."""
+def place_caption(
+    space: Workspace, room: Rect, lesson: Lesson, share: float, *, hugs: bool = False
+) -> Caption:
+    """Take its place off the top of `room`: this share of it at most, if small type can do that.
+
+    So that no board moves, it is as tall as the longest slide needs, unless it `hugs` this one.
+    """
     ui, sizing, height = space.ui, _Sizing(_SIZES[-1]), 0
     if space.teacher.is_typeset:
         largest = max(ui.surface.width / ui.scale / 56, 16)
         boards = lesson.slides[space.teacher.index].boards
         allowed = room.width, int(room.height * share)
         sizing, height = _fit(lesson, boards, allowed, largest, ui.scale, ui.theme)
+        if hugs:
+            height = _height(ui, lesson, space.teacher.index, room.width, sizing)
     most = int(room.height * max(share, _MOST_OF_THE_ROOM))
     rect = cut(room, "top", min(height + ui.px(_HEAD + 16), most))
     ui.take(room, "top", 6)

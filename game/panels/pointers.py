@@ -38,7 +38,8 @@ def draw_pointers(space: Workspace, pointers: Sequence[Pointer], focus: int, roo
     taken = [rect for rect, _ in rings]
     for rect, label in rings:
         if label:
-            taken.append(_draw_label(ui, label, rect, room, taken))
+            home = next((each.rect for each in boards if each.rect.colliderect(rect)), room)
+            taken.append(_draw_label(ui, label, rect, home, room, taken))
 
 
 def _numbers(space: Workspace, sought: str) -> Iterator[Rect]:
@@ -86,13 +87,14 @@ def _draw_ring(ui: Ui, rect: Rect) -> None:
     pygame.draw.rect(ui.surface, ui.theme.bad, rect, ui.px(3.5), radius)
 
 
-def _draw_label(ui: Ui, text: str, ring: Rect, room: Rect, taken: list[Rect]) -> Rect:
+def _draw_label(ui: Ui, text: str, ring: Rect, home: Rect, room: Rect, taken: list[Rect]) -> Rect:
     width, height = prose_size(ui, text, min(ui.px(_WIDEST_LABEL), room.width // 2), _LABEL)
     box, near = ui.inset(Rect(0, 0, width, height), -9, -3), ui.inset(ring, -8)
     sides = {"midtop": near.midbottom, "midbottom": near.midtop}
     sides |= {"midleft": near.midright, "midright": near.midleft}
     places = [box.move_to(**{side: at}).clamp(room) for side, at in sides.items()]
-    box = next((place for place in places if place.collidelist(taken) < 0), places[0])
+    # Off its board, it would hide a heading or the legend.
+    box = min(places, key=lambda each: (each.collidelist(taken) >= 0, not home.contains(each)))
     if leaving := ring.clipline(ring.center, box.center):
         ui.line(ui.theme.bad, leaving[1], box.center, ui.px(3))
     ui.box(box, ui.theme.bad, 8, ui.theme.panel)

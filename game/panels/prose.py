@@ -15,6 +15,7 @@ from game.ui.fonts import Face, rendered, width_of, wrapped
 from game.ui.theme import Colour
 
 _FORMULA_SIZE = 0.96  # of the text's: its letters are a little larger
+_BREAK = r"(?<![=×])( )(?![=×])"  # a sum stays on one line
 
 
 class _Piece(NamedTuple):
@@ -82,12 +83,14 @@ def _words(text: str, face: Face, width: int) -> list[Line]:
     """What stands between spaces. A word that is longer than a line is broken."""
     words: list[Line] = [[]]
     for span in spans(text):
-        for part in [span.text] if span.is_formula else re.split(r"( )", span.text):
-            parts = [part] if span.is_formula else wrapped(part, _face_of(span, face), width)
+        own = _face_of(span, face)
+        for part in [span.text] if span.is_formula else re.split(_BREAK, span.text):
+            is_whole = span.is_formula or width_of(part, own) <= width
+            parts = [part] if is_whole else wrapped(part, own, width)
             for index, each in enumerate(parts):
                 if index or part == " ":
                     words.append([])
-                if each:
+                if each not in ("", " "):
                     words[-1].append(_piece(span._replace(text=each), face))
     return [word for word in words if word]
 

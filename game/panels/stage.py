@@ -37,9 +37,12 @@ _STEADY_LEGEND = 40  # points: two rows
 
 
 class Stage:
-    def __init__(self, space: Workspace, *, is_steady: bool = False) -> None:
-        """If it `is_steady`, the boards lie where they do whatever the legend holds."""
-        self._is_steady = is_steady
+    def __init__(self, space: Workspace, *, is_steady: bool = False, zoom: float = 1) -> None:
+        """If it `is_steady`, the boards lie where they do whatever the legend holds.
+
+        A small maze may be `zoom` times as large as it usually grows.
+        """
+        self._is_steady, self._zoom = is_steady, zoom
         self._space, self._ui, self._window = space, space.ui, space.window
         lanes = self._window.frame.lanes
         self._scales = heat_scales(lanes)
@@ -107,7 +110,7 @@ class Stage:
 
         fitting, columns, width, tall, head = max(map(grid, _COLUMNS[count]))
         if cells:  # a maze's board hugs it, and a graph's takes all the room
-            cell = min((fitting - 4) / cells[0], ui.px(_LARGEST_CELL))
+            cell = min((fitting - 4) / cells[0], ui.px(_LARGEST_CELL) * self._zoom)
             drawn = (int(cell) if cell >= 6 else cell) * cells[0]
             width = min(max(round(drawn) + 4, ui.px(190)), width)
             tall = round(drawn / aspect) + 4

@@ -138,6 +138,8 @@ class Teacher:
                 if is_new_world:
                     window.leave_world()
                 self.set_the_scene()
+                # What an agent wrongly assumes is for the slide to say.
+                window.messages.heard |= {lane.run.agent.caveat() for lane in self._cue.last}
                 window.sweeping.begin(slide.sweep)
                 window.screen.folded = {"agents", "show"} if slide.why and not slide.task else set()
                 window.screen.hidden_pages = {"side"}

@@ -136,12 +136,12 @@ def _draw_middle(space: Workspace, room: Rect, with_chart: bool) -> None:
 def _draw_slide(space: Workspace, room: Rect, lesson: Lesson, slide: Slide, charts: bool) -> None:
     """The slides that have as many boards all share out the room alike."""
     ui, teacher, screen = space.ui, space.teacher, space.window.screen
-    stage = Stage(space, is_steady=True)
     pane = max(_pane_for(each, charts) for each in lesson.slides if each.boards == slide.boards)
+    stage = Stage(space, is_steady=True, zoom=1 if pane == _REASONS_PANE else 2)
     places = _caption_over(space, stage, room.copy(), lesson, pane)
     if room.width >= ui.px(_CAPTION_BESIDE_FROM):
         other = _caption_beside(space, stage, room.copy(), lesson, pane)
-        if stage.board_width(other.boards) > 1.15 * stage.board_width(places.boards):
+        if stage.board_width(other.boards) > 1.1 * stage.board_width(places.boards):
             places = other
     caption, boards, rect = places
     draw_caption(space, caption, lesson, slide)
@@ -174,7 +174,7 @@ def _caption_beside(
         min(stage.extent(boards).width + ui.px(16), boards.width), room.width * 2 // 5
     )
     cut(room, "left", boards.width + ui.px(12))
-    caption = place_caption(space, room, lesson, 1 if pane == _NO_PANE else 0.5)
+    caption = place_caption(space, room, lesson, 1 if pane == _NO_PANE else 0.5, hugs=True)
     has_pane = pane != _NO_PANE and room.height >= ui.px(_PANE_FROM)
     return _Places(caption, boards, room if has_pane else None)
 

@@ -7,10 +7,13 @@ import pytest
 
 from engine.bundled import ASSETS
 from engine.experiments.lesson_check import check_lesson, typicality
+from engine.formats.loading import bundled_scenarios
 from engine.lessons.file import bundled_lessons, load_lesson
 from engine.race.lab import Lab
+from engine.worlds.generators.families import FAMILIES
 
 LESSONS = bundled_lessons()
+NAMES = [*LESSONS]
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 
 
@@ -19,7 +22,9 @@ def test_claims_hold_and_tasks_can_be_done(lesson):
     assert check_lesson(lesson) == []
 
 
-@pytest.mark.parametrize("name", [name for name in LESSONS if name != "luck"])
+@pytest.mark.parametrize(
+    "name", [*NAMES[:7], *(pytest.param(name, marks=pytest.mark.long) for name in NAMES[8:])]
+)
 def test_each_slide_holds_on_most_other_seeds(name):
     """The lesson on luck says so."""
     assert min(typicality(name)) > 0.5
@@ -33,7 +38,7 @@ def test_slides_suit_a_projector(lesson):
         assert len(slide.caption) <= 200
         assert len(slide.question) <= 100
         assert all(len(option) <= 36 for option in slide.options)
-        if cue.ends not in (None, cue.begins):
+        if cue.ends not in (None, cue.begins, cue.begins + 1):
             assert 2 <= (cue.ends - cue.begins) / slide.speed <= 15, f"slide {index + 1}"
 
 
@@ -61,9 +66,13 @@ def test_the_window_reaches_the_state_that_was_checked(lesson):
 
 
 def test_they_pass_the_checks_of_a_teachers_file():
-    found = sorted((ASSETS / "lessons").iterdir())
+    found = sorted((ASSETS / "lessons").iterdir(), key=lambda file: int(file.name.split("-")[0]))
     assert [load_lesson(file).title for file in found] == [x.title for x in LESSONS.values()]
-    assert sum(any(slide.task for slide in x.slides) for x in LESSONS.values()) >= 3
+    assert all(any(slide.task for slide in LESSONS[name].slides) for name in NAMES[8:])
+
+
+def test_no_lesson_hides_a_world_of_the_same_name():
+    assert not LESSONS.keys() & {*FAMILIES, *bundled_scenarios()}
 
 
 def test_listing_them_builds_no_world():

@@ -1,5 +1,6 @@
 """Lessons as teachers write them. In the corridor, the oracle takes 4 steps an episode."""
 
+import json
 import random
 import re
 from contextlib import suppress
@@ -258,3 +259,16 @@ def test_the_manuals_example_passes_and_it_lists_every_measure(tmp_path):
     )
     assert check_lesson(tmp_path / "example.toml") == []
     assert [name for name in MEASURES if not re.search(rf"`{name}[`(]", manual)] == []
+
+
+def test_skipped_steps_are_taken_before_the_slide_begins(write):
+    path = write("steps = 2", 'skip = 6\nsteps = 4\nexpect = ["episode = 3", "episodes = 1"]')
+    assert spans(load_lesson(path)) == [(0, 2), (8, 12)]
+    assert check_lesson(path) == []
+
+
+def test_claims_name_the_move_that_an_agent_picks_and_the_best_ones(write):
+    true = "picks([1, 1], 'right') = 1", "is_best([1, 2], 'up') + is_best([1, 2], 'right') = 2"
+    false = "picks([1, 1], 'down') = 1", "is_best([1, 1], 'down') = 1", "wrong_moves > 0"
+    faults = check_lesson(write(f"steps = 1\nexpect = {json.dumps([*true, *false])}"))
+    assert [claim for claim in (*true, *false) if any(claim in x for x in faults)] == [*false]

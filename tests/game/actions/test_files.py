@@ -287,7 +287,7 @@ def test_a_cancelled_import_leaves_the_old_graph_in_view(window, tmp_path):
     [
         ("no.txt", "no.txt: cannot read it"),
         ("maze --agent swf", "'sfw'"),
-        ("lesson:99", "lesson:8"),
+        ("lesson:99", "lesson:16"),
     ],
 )
 def test_bad_input_closes_the_window_with_status_2(tmp_path, words, message):

@@ -127,3 +127,12 @@ def test_a_lesson_is_read_again_when_its_file_changes(window, monkeypatch):
     lab.until(lambda: lab.window.messages.notice.is_trouble)
     assert "not valid TOML" in lab.window.messages.notice.text
     assert teacher.slide.caption == "Mended."
+
+
+def test_a_paused_slide_waits_and_next_starts_it(window):
+    lab = window(lesson('caption = "One."', 'caption = "Two."\npaused = true\nsteps = 3'))
+    lab.key("PgDn")
+    lab.settle()
+    assert (lab.space.teacher.index, lab.frame.clock) == (1, 0)
+    lab.key("PgDn")
+    lab.until(lambda: lab.frame.clock == 3)

@@ -50,7 +50,13 @@ def test_hovering_gives_the_numbers_of_a_cell(window):
     assert dict(lab.frame.facts)["Q down"] == f"{q:.3g}"
 
 
-@pytest.mark.parametrize("name", bundled_lessons())
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.long] * (number > 8))
+        for number, name in enumerate(bundled_lessons(), 1)
+    ],
+)
 def test_a_clicker_moves_through_a_lesson(window, name):
     lab = window(name)
     teacher = lab.space.teacher
