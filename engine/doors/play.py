@@ -10,11 +10,12 @@ from engine.levels.catalog import (
     load_attempt,
     load_level,
     names_a_level,
+    with_marks,
 )
 from engine.levels.expedition import LETTERS, Expedition, Explorer, Loss
 from engine.levels.file import level_files
 from engine.levels.level import Answer, Kind, Level, Piece
-from engine.levels.marks import marked, rewrite_marks
+from engine.levels.marks import rewrite_marks
 from engine.levels.rules import MUD_COST, ON_CELLS, board_of, change_of, used, why_not
 from engine.levels.trial import Trial, replayed, tried
 from engine.levels.walking import Footstep

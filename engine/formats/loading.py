@@ -32,6 +32,7 @@ from engine.worlds.world import World
 
 _MAX_BASES = 8
 _A_LESSON = "this is a lesson, which opens in the window: wanderlab {}"
+_OF_PLAY = "this belongs to Play, which opens in the window: wanderlab {}"
 _SCENARIO = re.compile(rb"^[ \t]*(\[world\]|world\.\w+ *=|format *= *\d)", re.M)
 
 
@@ -161,6 +162,8 @@ def names_a_lesson(name: str) -> bool:
 
 def _work_in(table: dict[str, Any], name: str | Path) -> dict[str, Any]:
     """A scenario's table, or that of the work which was saved in a lesson."""
+    if table.keys() & {"kind", "attempt"}:
+        raise InputError(_OF_PLAY.format(name))
     if "slides" not in table:
         return table
     if not isinstance(saved := table.get("saved"), dict):
@@ -185,6 +188,8 @@ class _Opener:
             if named is None:
                 if isinstance(world, str) and names_a_lesson(world) and not Path(world).is_file():
                     raise InputError(_A_LESSON.format(world))
+                if isinstance(world, str) and world.casefold().startswith(("level:", "daily:")):
+                    raise InputError(_OF_PLAY.format(world))
                 path = self._find(world)
                 data = read_bytes(path)
                 if not is_scenario(path, data):

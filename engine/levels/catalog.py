@@ -3,20 +3,23 @@
 import datetime
 import functools
 import re
-from collections.abc import Sequence
-from pathlib import Path, PureWindowsPath
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 
 from engine.disk import decode, read_bytes
 from engine.errors import InputError, located, unknown
 from engine.levels.attempt import Attempt, read_attempt
 from engine.levels.daily import daily_level
 from engine.levels.file import level_files, read_level
-from engine.levels.level import Level
+from engine.levels.level import Deal, Level
+from engine.levels.marks import marked
 
 _NAME = re.compile(r"\s*(level:|daily\s*$|daily:)", re.I)
 _LEVEL = re.compile(rb"^[ \t]*kind *= *[\"']", re.M)
 _ATTEMPT = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*attempt *= *[\"']", re.M)
 _LARGEST = 1 << 20  # bytes
+_FOUND: dict[str, tuple[Deal, ...]] = {}  # by fingerprint
 
 
 @functools.cache
@@ -56,19 +59,24 @@ def load_level(name: str | Path) -> Level:
         return _bundled(f"level:{which}")
 
 
-def load_attempt(path: Path, levels: Sequence[Level] = ()) -> Attempt:
-    """Its level is a bundled one, one of `levels`, or else a file beside it."""
+def load_attempt(path: Path, levels: Iterable[Level] = ()) -> Attempt:
+    """Its level is a bundled one, or one of `levels`. It never says where to read one from."""
     file = read_attempt(decode(read_bytes(path)))
     if names_a_level(file.attempt):
         return file.at(load_level(file.attempt))
-    name = PureWindowsPath(file.attempt).name
     for level in levels:
         if level.fingerprint == file.fingerprint:
-            return file.at(level)
-    if levels or not is_level(path.parent / name):
-        cause = "is not one of the levels that were named" if levels else "is not beside it"
-        raise InputError(f"its level, {name}, {cause}")
-    return file.at(load_level(path.parent / name))
+            return file.at(with_marks(level))
+    raise InputError(f"it needs its level, {file.attempt}, with the rules that it was played by")
+
+
+def with_marks(level: Level) -> Level:
+    """If its file has none, they are found by play."""
+    if level.deals[0].marks:
+        return level
+    if level.fingerprint not in _FOUND:
+        _FOUND[level.fingerprint] = marked(level).deals
+    return replace(level, deals=_FOUND[level.fingerprint])
 
 
 @functools.cache

@@ -20,19 +20,21 @@ class Temper(NamedTuple):
     knocks: bool  # on a wall beside it, once a trip, if that would be a good shortcut
 
 
-TEMPERS = [Temper(*each) for each in itertools.product((1, 2, 99), (0, 1, 3), (False, True))]
+_NO_HOPE = 99  # as on its last two trips, which could not repay a find
+TEMPERS = [Temper(*each) for each in itertools.product((1, 2, _NO_HOPE), (0, 1, 3), (False, True))]
 _GOOD_SHORTCUT = 4
 
 
 def wander(expedition: Expedition, temper: Temper, rng: Rng) -> Expedition:
     """Play to the end. `rng` breaks ties."""
-    you, memory = expedition.you, expedition.memory
+    you, memory, level = expedition.you, expedition.memory, expedition.level
     searched = set(memory)
     knocked: set[tuple[int, int]] = set()
     while not you.is_over:
         trip, here, stars = you.lane.run.finished, expedition.state, expedition.known_stars()
         around = [int(cell) for cell in you.world.heading[4 * here : 4 * here + 4]]
-        unseen = temper.gloom if trip > max(expedition.level.after - 1, 0) else 1
+        unseen = _NO_HOPE if trip >= level.after + level.episodes - 2 else temper.gloom
+        unseen = unseen if trip > max(level.after - 1, 0) else 1
         to_go: dict[int, float] = {}
         if trip < temper.curious_for or not stars:
             fresh = set(range(you.world.states)) - searched - {*stars}

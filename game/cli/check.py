@@ -110,7 +110,7 @@ def _replayed(path: Path, levels: Sequence["Level"]) -> Row:
     row = Row(str(path))
     try:
         attempt = load_attempt(path, levels)
-        row = Row(str(path), attempt.level.title, attempt.deal + 1)
+        row = Row(str(path), attempt.level.name, attempt.deal + 1)
         score, stars = judged(attempt)
     except InputError as error:
         return row._replace(refused=str(error))

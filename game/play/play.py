@@ -12,12 +12,13 @@ from game.play.screens.level import draw_level
 from game.play.screens.level_map import LevelMap
 from game.play.state.campaign import Campaign
 from game.play.state.walk import PACE, Walk
+from game.state.worker import COMPILING
 from game.ui.canvas import cut
 from game.ui.input import Action
 from game.ui.keyboard import HeldKey
 from game.ui.theme import mix
 
-_PATIENCE = 0.3  # seconds of loading before it is worth a word
+_PATIENCE, _COMPILING_FROM = 0.3, 2.0  # seconds of loading
 _ROOMY, _MOST_ZOOM = (1120, 640), 1.25  # with more points than these, all is drawn larger
 
 
@@ -90,8 +91,8 @@ class Play:
         ui, campaign, now = self._ui, self.campaign, time.monotonic()
         notice = campaign.messages.expire(now)
         text = notice.text if notice else ""
-        if now - campaign.loading_since > _PATIENCE:
-            text = "Getting ready. An agent is compiled the first time that it runs."
+        if (waited := now - campaign.loading_since) > _PATIENCE:
+            text = COMPILING if waited > _COMPILING_FROM else "Getting ready"
         if text:
             width = min(ui.width(text) + ui.px(32), room.width, ui.px(620))
             box = cut(room, "bottom", ui.height(text, width - ui.px(28)) + 2 * ui.px(10))

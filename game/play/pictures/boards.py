@@ -21,7 +21,7 @@ from game.play.state.puzzle import Puzzle
 from game.play.state.walk import Walk
 from game.ui.icons import icon
 from game.ui.input import Press
-from game.ui.theme import mix
+from game.ui.theme import Colour, mix
 from game.ui.widgets import Ui
 
 _LIFTING, _LANDING = 0.25, 0.22  # seconds
@@ -29,7 +29,7 @@ _LONGEST_SHOW = 9.0  # seconds; a longer walk is hurried
 _ROSE = 214, 64, 132
 
 
-def draw_fog_board(ui: Ui, walk: Walk, rect: Rect) -> bool:
+def draw_fog_board(ui: Ui, walk: Walk, rect: Rect, hat: str) -> bool:
     """Return whether it is still moving."""
     expedition, theme, now = walk.expedition, ui.theme, time.monotonic()
     view, steps = MazeView(ui, rect, expedition.you.world), expedition.you.steps
@@ -57,33 +57,41 @@ def draw_fog_board(ui: Ui, walk: Walk, rect: Rect) -> bool:
         view.draw_dots([*cells][1:-1], theme.accent, 0.16)
         view.outline(pointed, theme.accent)
     age = now - walk.moved_at[-1] if steps else math.inf
-    view.draw_walker(walk.last_step, age, theme.accent)
-    for step, moved_at in zip(steps[-4:], walk.moved_at[-4:], strict=True):
-        _draw_effects(view, step, now - moved_at, walk.surprise * (step is steps[-1]))
+    view.draw_walker(walk.last_step, age, theme.accent, hat)
+    recent = [(step, now - at) for step, at in zip(steps[-8:], walk.moved_at[-8:], strict=True)]
+    for step, its_age in recent:
+        _draw_sparks(view, step, its_age)
+    for step, its_age in recent[::-1]:  # only the latest word, so that none covers another
+        word, colour = _word_for(view, step)
+        if walk.surprise and step is steps[-1]:
+            word, colour = walk.surprise, theme.portal
+        if word:
+            at = view.centre(step.met) - (0, view.size * 0.45)
+            draw_word(ui, word, at, its_age, colour, ui.inset(view.tray, -6))
+            break
     return age < LINGERS
 
 
-def _draw_effects(view: MazeView, step: Footstep, age: float, surprise: str = "") -> None:
-    ui, theme, world = view.ui, view.theme, view.maze
-    at, word, colour = view.centre(step.met), "", theme.bad
+def _draw_sparks(view: MazeView, step: Footstep, age: float) -> None:
+    ui, theme, at = view.ui, view.theme, view.centre(step.met)
     if step.event == "arrival":
         draw_burst(ui, at, age - 0.08, view.size * 0.95, theme.target, "star")
-        worth = world.rules.worth.get(world.place(step.met))
-        word, colour = f"+{number(float(worth[0]))}" if worth else "Star!", theme.target
     elif step.event == "fall":
         draw_burst(ui, at, age - 0.1, view.size * 0.6, theme.trap, "disc")
-        word = "Slipped in!" if step.slipped else "Trap! Back to the start"
-    elif step.slipped:
+    if step.slipped:
         draw_burst(ui, view.centre(step.state), age, view.size * 0.6, theme.ice, "ice")
-        word, colour = "Slip!", theme.ice
-    elif step.event == "bump":
-        word, colour = "Bump", theme.muted
-    elif world.toll[step.met] > 1:
-        word, colour = f"Mud costs {world.toll[step.met]}", theme.mud
-    if surprise:
-        word, colour = surprise, theme.portal
-    if word:
-        draw_word(ui, word, at - (0, view.size * 0.45), age, colour, ui.inset(view.tray, -20))
+
+
+def _word_for(view: MazeView, step: Footstep) -> tuple[str, Colour]:
+    theme, world = view.theme, view.maze
+    if step.event == "arrival":
+        worth = world.rules.worth.get(world.place(step.met))
+        return f"Worth {number(float(worth[0]))}!" if worth else "Star!", theme.target
+    if step.event == "fall":
+        return "Slipped in!" if step.slipped else "Trap! Back to the start", theme.bad
+    if step.slipped or step.event == "bump":
+        return ("Slip!", theme.ice) if step.slipped else ("Bump", theme.muted)
+    return f"Mud costs {world.toll[step.met]}" * bool(world.toll[step.met] > 1), theme.mud
 
 
 def draw_puzzle_board(ui: Ui, puzzle: Puzzle, rect: Rect) -> bool:
@@ -105,9 +113,9 @@ def draw_puzzle_board(ui: Ui, puzzle: Puzzle, rect: Rect) -> bool:
         _draw_cursor(view, puzzle)
     colour = sprites.kind_colour(level.kind, theme)
     step, age = _step_at(steps if puzzle.is_scored else (), now - since - 0.3)
-    view.draw_walker(step, age, colour, is_agent=True)
-    if step and step.event == "arrival":
-        draw_burst(ui, view.centre(step.met), age, view.size * 0.8, theme.target, "star")
+    view.draw_walker(step, age, colour, hat=None)
+    if step:
+        _draw_sparks(view, step, age)
     at, refused_for = view.centre(puzzle.cursor), (now - puzzle.refused_at) / 2
     if level.pieces:
         draw_word(ui, puzzle.refusal, at, refused_for, theme.bad, rect)

@@ -129,11 +129,11 @@ class MazeView:
             self.stamp(head, start + way * self.size * 0.75)
 
     def draw_walker(
-        self, step: Footstep | None, age: float, colour: Colour, is_agent: bool = False
+        self, step: Footstep | None, age: float, colour: Colour, hat: str | None
     ) -> None:
         pose = Pose(self.centre(self.maze.start))
         pose = pose_after(step, age, self.centre, self.size) if step else pose
-        draw_character(self.ui, pose, self.size * 0.68, colour, is_agent)
+        draw_character(self.ui, pose, self.size * 0.68, colour, hat)
 
     def _mark(self, shape: str, text: str, at: Vector2, colour: Colour) -> None:
         if self.size < _WORDS_FROM:

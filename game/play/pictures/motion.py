@@ -8,7 +8,7 @@ import pygame
 from pygame import Rect, Vector2
 
 from engine.doors.play import Footstep
-from game.play.pictures.sprites import Mood, character
+from game.play.pictures.sprites import Mood, character, hatted
 from game.ui.canvas import Canvas, Point
 from game.ui.fonts import Face, rendered
 from game.ui.icons import icon
@@ -71,8 +71,11 @@ def pose_after(step: Footstep, age: float, centre: Callable[[int], Vector2], siz
     return Pose(met - (0, size * 0.3 * math.sin(math.pi * share)), mood="glad")
 
 
-def draw_character(ui: Ui, pose: Pose, size: float, colour: Colour, is_agent: bool) -> None:
+def draw_character(ui: Ui, pose: Pose, size: float, colour: Colour, hat: str | None) -> None:
+    """A person has a `hat`, which may be "". An agent has None."""
+    is_agent = hat is None
     image = character(max(round(size), 6), colour, pose.gaze, pose.mood, is_agent, ui.theme)
+    image = hatted(image, hat, ui.theme) if hat else image
     if pose.stretch != (1, 1):
         sides = [max(round(image.width * each), 1) for each in pose.stretch]
         image = pygame.transform.smoothscale(image, sides)

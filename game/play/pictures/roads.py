@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import pygame
 from pygame import Rect, Vector2
@@ -11,7 +13,7 @@ from engine import Graph, World
 from game.boards.symbols import node, pointer, symbol
 from game.play.pictures.motion import LINGERS, draw_word
 from game.play.state.puzzle import Puzzle
-from game.ui.canvas import LABEL, STRONG, cut
+from game.ui.canvas import LABEL, STRONG
 from game.ui.fonts import Face, rendered
 from game.ui.icons import icon
 from game.ui.input import Press
@@ -20,6 +22,19 @@ from game.ui.widgets import Ui
 
 _DRIVING = 6.0  # seconds for which cars run after a change
 _CLOSE = 2  # points of per cent
+
+
+class Split(NamedTuple):
+    """The traffic on an edge for which the level asks a share."""
+
+    name: str
+    edge: int
+    share: float
+    wanted: float
+
+    @property
+    def is_met(self) -> bool:
+        return abs(self.share - self.wanted) <= _CLOSE
 
 
 def draw_plan(ui: Ui, graph: World, rect: Rect) -> None:
@@ -58,7 +73,7 @@ def draw_roads(ui: Ui, puzzle: Puzzle, rect: Rect) -> bool:
             ui.stamp(mark, (x + size * 0.1, y - size * 0.85))
     for edge, (tail, head) in enumerate(zip(graph.tails, graph.heads, strict=True)):
         at = points[tail].lerp(points[head], 0.52)
-        _draw_sign(ui, puzzle, graph, edge, at)
+        _draw_sign(ui, puzzle, graph, edge, at, has_room=rect.height >= ui.px(380))
         if edge == puzzle.cursor:
             refused_at = at
     refused_for = (now - puzzle.refused_at) / 2
@@ -82,7 +97,9 @@ def _draw_road(ui: Ui, start: Vector2, end: Vector2, size: int, share: float, ag
         ui.stamp(icon("disc", max(round(size * 0.16), 3), theme.portal), (x, y))
 
 
-def _draw_sign(ui: Ui, puzzle: Puzzle, graph: Graph, edge: int, at: Vector2) -> None:
+def _draw_sign(
+    ui: Ui, puzzle: Puzzle, graph: Graph, edge: int, at: Vector2, has_room: bool
+) -> None:
     """The cost, which a click raises, and under it the share that is asked for."""
     theme, toll, name = ui.theme, puzzle.toll_on(edge), "{} to {}".format(*puzzle.ends_of(edge))
     text = f"{graph.costs[edge]:g}" + f" + {toll}" * bool(toll)
@@ -101,14 +118,19 @@ def _draw_sign(ui: Ui, puzzle: Puzzle, graph: Graph, edge: int, at: Vector2) -> 
         less = ui.inset(Rect(sign.right + ui.px(4), sign.y, sign.height, sign.height), 2)
         lower = partial(puzzle.change_toll, edge, -1)
         ui.button(f"less {name}", less, lower, icon="minus", look="filled", tip="Take one back")
-    for tail, head, wanted in puzzle.level.split:
-        action = graph.action_between(graph.state(tail), graph.state(head))
-        if action is not None and graph.edge_of[action] == edge:
-            share = 100 * puzzle.shown.trial.traffic[action]
-            colour = theme.good if abs(share - wanted) <= _CLOSE else theme.bad
-            words = [f"now {share:.0f}% · want {wanted:g}%", f"{share:.0f} → {wanted:g}%"]
-            text = words[ui.surface.width < ui.px(900)]
+    for split in splits_of(puzzle):
+        if split.edge == edge and has_room:
+            text = f"now {split.share:.0f}% · want {split.wanted:g}%"
             label = Rect(0, 0, ui.width(text, LABEL) + ui.px(12), ui.px(18))
             label.midtop = sign.centerx, sign.bottom + ui.px(3)
-            ui.box(label, colour, 9)
-            ui.text(text, cut(label, "top", label.height), LABEL, theme.panel, "centre")
+            ui.box(label, theme.good if split.is_met else theme.bad, 9)
+            ui.text(text, label, LABEL, theme.panel, "centre")
+
+
+def splits_of(puzzle: Puzzle) -> Iterator[Split]:
+    graph = puzzle.board
+    for tail, head, wanted in puzzle.level.split:
+        action = graph.action_between(graph.state(tail), graph.state(head))
+        if action is not None and isinstance(graph, Graph):
+            share = 100 * float(puzzle.shown.trial.traffic[action])
+            yield Split(f"{tail} → {head}", int(graph.edge_of[action]), share, wanted)

@@ -27,6 +27,12 @@ _SPLASHES = (
     (0.76, 0.74, 0.11),
     (0.24, 0.27, 0.09),
 )
+_HAT_COLOURS = {
+    "party hat": (232, 90, 155),
+    "cap": (230, 96, 40),
+    "top hat": (122, 92, 200),
+    "crown": (245, 197, 24),
+}
 
 
 def kind_colour(kind: Kind, theme: Theme) -> Colour:
@@ -146,4 +152,17 @@ def character(
         else:
             shape, turn = ("close", 0) if mood == "hurt" else ("down", 180)
             canvas.stamp(icon(shape, max(round(size * 0.36), 1), WHITE, turn, 4.2), (x, y))
+    return canvas.surface
+
+
+@functools.lru_cache(maxsize=128)
+def hatted(body: pygame.Surface, hat: str, theme: Theme) -> pygame.Surface:
+    """On a larger square, with the body still in its middle."""
+    size, colour = body.width, _HAT_COLOURS[hat]
+    canvas = _blank(size + 2 * round(size * 0.35), theme)
+    x, y = canvas.surface.get_rect().center
+    canvas.stamp(body, (x, y))
+    at, side = (x + size * 0.1, y - size * 0.52), max(round(size * 0.62), 1)
+    canvas.stamp(icon(hat, side + 2 * max(size // 24, 1), mix(colour, DARK, 0.55), 12), at)
+    canvas.stamp(icon(hat, side, colour, 12), at)
     return canvas.surface

@@ -32,7 +32,7 @@ def draw_level(
     ui.rule(side, "left")
     room = ui.inset(room, *((8, 5) if is_small else (20, 12)))
     _draw_goal(ui, campaign, sitting, controls, room)
-    is_moving = _draw_board(ui, sitting, room)
+    is_moving = _draw_board(ui, sitting, room, campaign.hat)
     if not (sitting.result and sitting.shows_result):
         ui.scrolls["result"] = 0
         _draw_panel(ui, sitting, controls, side)
@@ -69,7 +69,7 @@ def _draw_goal(
     ui.take(room, "top", 4 if is_small else 12)
 
 
-def _draw_board(ui: Ui, sitting: Sitting, room: Rect) -> bool:
+def _draw_board(ui: Ui, sitting: Sitting, room: Rect, hat: str) -> bool:
     if isinstance(sitting, Walk) and sitting.shows_result:
         return draw_review(ui, sitting, room)
     if not is_cramped(ui):
@@ -78,7 +78,7 @@ def _draw_board(ui: Ui, sitting: Sitting, room: Rect) -> bool:
         if not sitting.result:
             ui.text(ui.first_fitting(texts, foot), foot, colour=ui.theme.muted, align="centre")
     if isinstance(sitting, Walk):
-        return draw_fog_board(ui, sitting, room) or bool(sitting.planned)
+        return draw_fog_board(ui, sitting, room, hat) or bool(sitting.planned)
     assert isinstance(sitting, Puzzle)
     if sitting.level.sliders:
         if not isinstance(sitting.board, Maze):

@@ -26,6 +26,7 @@ from game.play.screens.parts import (
     is_cramped,
 )
 from game.play.state.campaign import Campaign
+from game.play.state.hats import HATS, next_hat
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, TITLE, Style, cut
 from game.ui.fonts import Face, rendered
 from game.ui.icons import icon
@@ -69,7 +70,7 @@ class LevelMap:
             share = min((time.monotonic() - self._hopped_at) / _HOP, 1)
             at = self._centres[self._left].lerp(self._centres[self._reached], eased(share))
             at += Vector2(0.5, -0.42 - 0.5 * math.sin(math.pi * share)) * size
-            draw_character(ui, Pose(at, (-1, 1)), size * 0.56, ui.theme.accent, False)
+            draw_character(ui, Pose(at, (-1, 1)), size * 0.56, ui.theme.accent, campaign.hat)
         return share < 1 or 0 < rested_for < 2 * _REST
 
     def _draw_band(self, band: Rect, numbers: range) -> int:
@@ -153,9 +154,14 @@ class LevelMap:
         cut(row, "left", ui.text(str(campaign.stars), row, FIGURE) + ui.px(8))
         ui.text(f"of {most} stars", row.move(0, ui.px(5)), BODY, theme.muted)
         draw_bar(ui, ui.inset(ui.take(room, "top", 16), 0, 4), campaign.stars / most, theme.target)
+        if hat := next_hat(campaign.stars):
+            face = Vector2(row.right - ui.px(14), row.centery + ui.px(5))
+            draw_character(ui, Pose(face), ui.px(26), theme.accent, hat)
+            text = f"{HATS[hat] - campaign.stars} more for a {hat}"
+            ui.text(text, ui.take(room, "top", 16), SMALL, theme.muted, "right")
         self._draw_daily(ui.take(room, "bottom", 62))
         ui.take(room, "bottom", 12)
-        ui.take(room, "top", 14)
+        ui.take(room, "top", 8)
         self._draw_chosen(room, campaign.levels[campaign.chosen])
 
     def _draw_chosen(self, room: Rect, level: Level) -> None:
@@ -210,4 +216,6 @@ def _draw_thumbnail(ui: Ui, rect: Rect, level: Level) -> None:
     for cell in range(world.states) if level.kind == "explore" and level.sees != "map" else ():
         if cell != world.start and not (level.sees == "star" and cell in world.targets):
             view.draw_fog(cell)
-    view.draw_walker(None, 0, kind_colour(level.kind, ui.theme), level.kind != "explore")
+    view.draw_walker(
+        None, 0, kind_colour(level.kind, ui.theme), "" if level.kind == "explore" else None
+    )

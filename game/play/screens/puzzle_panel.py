@@ -12,6 +12,7 @@ from pygame import Rect, Vector2
 from engine.doors.play import MUD_COST, Level, Piece
 from engine.doors.window import Told, number
 from game.play.pictures.motion import Pose, draw_character, eased
+from game.play.pictures.roads import splits_of
 from game.play.pictures.sprites import kind_colour
 from game.play.screens.parts import FIGURE, agent_name, draw_bar, draw_star, figure, is_cramped
 from game.play.state.puzzle import Puzzle
@@ -41,8 +42,23 @@ def draw_puzzle_panel(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
             f"{name}: {puzzle.left(piece)} of {count} left",
             partial(setattr, puzzle, "piece", piece),
         )
-        ui.button(piece, ui.take(column, "top", 34), choose, label, icon, look, tip)
+        ui.button(
+            piece,
+            ui.take(column, "top", 26 if is_cramped(ui) else 34),
+            choose,
+            label,
+            icon,
+            look,
+            tip,
+        )
         ui.take(column, "top", 6)
+    for split in splits_of(puzzle):
+        row, colour = ui.take(column, "top", 20), ui.theme.good if split.is_met else ui.theme.bad
+        ui.icon("check" if split.is_met else "close", ui.take(row, "left", 18).center, colour, 14)
+        row.width -= ui.text(
+            f"{split.share:.0f}%, want {split.wanted:g}%", row, SMALL, align="right"
+        )
+        ui.text(split.name, row, STRONG)
     for index in range(len(puzzle.level.sliders)):
         _draw_slider(ui, puzzle, column, index)
     ui.take(column, "top", 6)
@@ -75,7 +91,7 @@ def _draw_agent(ui: Ui, level: Level, column: Rect) -> None:
     ui.box(box, ui.theme.control, 12)
     room = ui.inset(box, 11, 9)
     face = Pose(Vector2(ui.take(room, "left", 38).center))
-    draw_character(ui, face, ui.px(38), kind_colour(level.kind, ui.theme), is_agent=True)
+    draw_character(ui, face, ui.px(38), kind_colour(level.kind, ui.theme), hat=None)
     ui.take(room, "left", 10)
     ui.text(agent_name(level), ui.take(room, "top", 19), STRONG)
     ui.paragraph(text, room, SMALL, ui.theme.muted)
@@ -94,7 +110,7 @@ def _draw_meter(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
     cut(row, "left", ui.text(figure(score), row, TITLE if is_small else FIGURE, ink) + ui.px(6))
     wish = "make it big" if level.aim == "most" else "make it small"
     ui.text(wish if math.isfinite(score) else "goal not met yet", row, SMALL, theme.muted, "right")
-    meter = ui.take(column, "top", 56)
+    meter = ui.take(column, "top", 48 if is_small else 56)
     track = Rect(meter.x, meter.y + ui.px(10), meter.width, ui.px(10))
     was, now = (_share(puzzle, each) for each in (puzzle.earlier_score, score))
     glide = eased((time.monotonic() - puzzle.shown.since) / _GLIDE)

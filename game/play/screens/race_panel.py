@@ -82,7 +82,7 @@ def _draw_racer(ui: Ui, column: Rect, walk: Walk, is_agent: bool) -> None:
         is_news = steps and (done == trips or time.monotonic() - walk.moved_at[-1] < 0.7)
         face = Pose(Vector2(ui.take(room, "left", 38).center))
         face = face._replace(mood=_MOODS[steps[-1].event]) if is_news else face
-        draw_character(ui, face, ui.px(38), colour, is_agent)
+        draw_character(ui, face, ui.px(38), colour, None if is_agent else "")
         ui.take(room, "left", 10)
         news = [f"trip {done + 1} of {trips}" if done < trips else "finished"]
         news += [f"{n} {e}{'s' * (n > 1)}" for e in ("bump", "fall") if (n := events[e])]

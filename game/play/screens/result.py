@@ -3,11 +3,11 @@
 import math
 import time
 
-from pygame import Rect
+from pygame import Rect, Vector2
 
 from engine.doors.window import parse_spec
 from game.play.controls import Controls
-from game.play.pictures.motion import popped
+from game.play.pictures.motion import Pose, draw_character, popped
 from game.play.pictures.sprites import glow, kind_colour
 from game.play.screens.parts import (
     HEADLINE,
@@ -21,8 +21,8 @@ from game.play.screens.parts import (
 from game.play.state.campaign import Campaign
 from game.play.state.sitting import Sitting
 from game.play.state.walk import Walk
-from game.ui.canvas import BODY, SMALL, STRONG, TITLE, cut
-from game.ui.theme import Colour
+from game.ui.canvas import BODY, LABEL, SMALL, STRONG, TITLE, cut
+from game.ui.theme import Colour, mix
 from game.ui.widgets import Look, Ui
 
 STARS_LAND = 1.2  # seconds
@@ -39,10 +39,13 @@ def draw_result(
         headline = _headline(sitting, score, stars)
         style = HEADLINE if ui.width(headline, HEADLINE) < column.width and not is_small else STRONG
         ui.text(headline, ui.take(column, "top", 20 if is_small else 32), style, align="centre")
-        for line in ui.lines(_next_step(sitting, stars), column.width, SMALL):
+        for line in filter(None, ui.lines(_next_step(sitting, stars), column.width, SMALL)):
             ui.text(line, ui.take(column, "top", 17), SMALL, theme.muted, "centre")
         ui.take(column, "top", 4)
-        ui.heading(column, f"{level.label}: {'more' if level.aim == 'most' else 'less'} is better")
+        if sitting.has_won_a_hat:
+            _draw_hat(ui, ui.take(column, "top", 50), campaign.hat)
+        title = f"{level.label}: {'more' if level.aim == 'most' else 'less'} is better"
+        ui.heading(column, ui.first_fitting([title.upper(), level.label], column, LABEL))
         rows = _scores(ui, sitting, score)
         longest = max((abs(each) for _, each, _ in rows if math.isfinite(each)), default=0) or 1
         for name, each, colour in rows:
@@ -72,6 +75,13 @@ def _draw_prize(ui: Ui, rect: Rect, stars: int, since: float) -> None:
         if index < stars and (share := (time.monotonic() - since - 0.15 - 0.25 * index) / 0.3) > 0:
             ui.stamp(glow(round(large * 1.4), ui.theme.target), at)
             draw_star(ui, at, 2 * round(large * popped(share) / 2), True)
+
+
+def _draw_hat(ui: Ui, box: Rect, hat: str) -> None:
+    ui.box(box, mix(ui.theme.panel, ui.theme.target, 0.22), 10)
+    face = Vector2(ui.take(box, "left", 48).center) + Vector2(0, ui.px(5))
+    draw_character(ui, Pose(face, mood="glad"), ui.px(28), ui.theme.accent, hat)
+    ui.text(ui.first_fitting([f"You have won a {hat}!", f"A {hat}!"], box, STRONG), box, STRONG)
 
 
 def _headline(sitting: Sitting, score: float, stars: int) -> str:

@@ -3,7 +3,8 @@
 import datetime
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from engine import InputError
@@ -14,17 +15,20 @@ from engine.doors.play import (
     Level,
     campaign,
     is_attempt,
+    is_level,
     judged,
     load_attempt,
     load_level,
-    marked,
     walked,
+    with_marks,
 )
+from game.play.state.hats import hat_for
+from game.play.state.jobs import make_aside
 from game.play.state.progress import Progress
 from game.play.state.puzzle import Puzzle, showing
 from game.play.state.sitting import Sitting
 from game.play.state.walk import Walk
-from game.state.background import BackgroundJob, BackgroundJobs, in_one_go
+from game.state.background import BackgroundJob, BackgroundJobs
 from game.state.messages import Messages
 from game.state.worker import Failed
 from game.ui.input import Action
@@ -44,6 +48,10 @@ class Campaign:
     def stars(self) -> int:
         return sum(map(self.progress.stars, self.levels))
 
+    @property
+    def hat(self) -> str:
+        return hat_for(self.stars)
+
     def number(self, level: Level) -> int | None:
         return self.levels.index(level) + 1 if level in self.levels else None
 
@@ -56,8 +64,8 @@ class Campaign:
 
         def sit() -> Sitting:
             if is_attempt(name):
-                return self._replay(load_attempt(Path(name)))
-            return self._sit(_with_marks(load_level(name)))
+                return self._replay(load_attempt(Path(name), _levels_beside(Path(name))))
+            return self._sit(with_marks(load_level(name)))
 
         self._load(sit, failed)
 
@@ -91,7 +99,6 @@ class Campaign:
 
     def _replay(self, attempt: Attempt) -> Sitting:
         """It may be somebody else's, so it earns nothing."""
-        attempt = attempt._replace(level=_with_marks(attempt.level))
         if attempt.level.kind == "explore":
             walk = Walk(walked(attempt), self._keep)
             walk.conclude()
@@ -102,26 +109,18 @@ class Campaign:
         return puzzle
 
     def _load(self, sit: Callable[[], Sitting], failed: Failed | None = None) -> None:
-        made: list[Sitting | InputError] = []
-
-        def work() -> None:
-            try:
-                made.append(sit())
-            except InputError as error:
-                made.append(error)
-
-        def show() -> None:
+        def show(made: Sitting | InputError) -> None:
             if job is not self.loading:
                 return
             self._stop_loading()
-            if isinstance(sitting := made[0], InputError):
-                failed(sitting) if failed else self.messages.complain(str(sitting))
+            if isinstance(made, InputError):
+                failed(made) if failed else self.messages.complain(str(made))
                 return
-            self.sitting = sitting
-            self.chosen = (self.number(sitting.level) or self.chosen + 1) - 1
+            self.sitting = made
+            self.chosen = (self.number(made.level) or self.chosen + 1) - 1
 
         self.messages.dismiss()
-        self.loading = job = self.jobs.start("", in_one_go(work), show)
+        self.loading = job = make_aside(self.jobs, sit, show)
         self.loading_since = time.monotonic()
 
     def _stop_loading(self) -> None:
@@ -129,13 +128,16 @@ class Campaign:
 
     def _keep(self, sitting: Sitting) -> None:
         if sitting.result:
-            before = self.progress.best(sitting.level)
+            before, hat = self.progress.best(sitting.level), self.hat
             try:
                 self.progress.keep(sitting.attempt, sitting.result)
             except InputError as error:
                 self.messages.complain(f"Your stars are not being kept: {error}")
             sitting.is_record = before not in (None, self.progress.best(sitting.level))
+            sitting.has_won_a_hat = self.hat != hat
 
 
-def _with_marks(level: Level) -> Level:
-    return level if level.deals[0].marks else marked(level)
+def _levels_beside(attempt: Path) -> Iterator[Level]:
+    for path in filter(is_level, sorted(attempt.parent.glob("*.toml"))):
+        with suppress(InputError):
+            yield load_level(path)

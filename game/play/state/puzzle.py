@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -25,8 +26,9 @@ from engine.doors.play import (
     why_not,
 )
 from engine.doors.window import Setting
+from game.play.state.jobs import make_aside
 from game.play.state.sitting import Sitting
-from game.state.background import BackgroundJobs, in_one_go
+from game.state.background import BackgroundJobs
 
 _SHOWN_STEPS = 300
 
@@ -56,6 +58,8 @@ class Puzzle(Sitting):
         super().__init__(level)
         self.idle = self.shown = idle._replace(since=time.monotonic())
         self.answer, self.board = idle.trial.answer, board_of(level)
+        if isinstance(self.board, Graph):
+            _ = self.board.positions  # a layout takes a while, and this is not the window's thread
         self.piece: Piece | None = next(iter(level.pieces), None)
         self.cursor = self.board.start if level.pieces and isinstance(self.board, Maze) else 0
         self.shows_cursor = False  # until a key has moved it
@@ -175,15 +179,17 @@ class Puzzle(Sitting):
         """One job at a time: the answers that come meanwhile are skipped but for the last."""
         if self._is_scoring or self.is_scored:
             return
-        answer = self.answer
-        made: list[Showing] = []
 
-        def show() -> None:
-            self.earlier_score, self.shown = self.shown.trial.score, made[0]
+        def show(made: Showing | InputError) -> None:
             self._is_scoring = False
+            if isinstance(made, InputError):
+                self.answer = self.shown.trial.answer
+                self._refuse(str(made))
+                return
+            self.earlier_score, self.shown = self.shown.trial.score, made
             self._score()
             if self._wants_to_finish:
                 self.finish()
 
         self._is_scoring = True
-        self._jobs.start("", in_one_go(lambda: made.append(showing(self.level, answer))), show)
+        make_aside(self._jobs, partial(showing, self.level, self.answer), show)

@@ -15,6 +15,7 @@ class Sitting(ABC):
         self.result: Result | None = None
         self.ended_at = math.inf  # when the result is first shown
         self.is_record = False  # it is better than any before it
+        self.has_won_a_hat = False
 
     @property
     def shows_result(self) -> bool:

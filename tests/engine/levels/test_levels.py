@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -183,13 +184,15 @@ def test_marks_are_found_by_play_and_written_under_the_authors_text(tmp_path):
 
 def test_an_attempt_is_judged_only_by_the_rules_that_it_was_played_by(tmp_path):
     level, handed_in = tmp_path / "mine.toml", tmp_path / "ann.toml"
-    level.write_text(OUTWIT, "utf-8")
+    text = OUTWIT + "[[par]]\nmarks = [1, 2, 3]"
+    level.write_text(text, "utf-8")
     save_attempt(Attempt(load_level(level), 0, Answer(wall=((6, 1),))), handed_in)
     assert is_attempt(handed_in) and not is_level(handed_in) and not is_attempt(level)
-    level.write_text(OUTWIT.replace("Stop it.", "Other words."), "utf-8")
-    assert load_attempt(handed_in).answer == Answer(wall=((6, 1),))
-    with pytest.raises(InputError, match="not one of the levels that were named"):
-        load_attempt(handed_in, [level_of(COACH)])
-    level.write_text(OUTWIT.replace("S.....G", "S....G."), "utf-8")
+    level.write_text(text.replace("Stop it.", "Other words."), "utf-8")
+    assert load_attempt(handed_in, [load_level(level)]).answer == Answer(wall=((6, 1),))
+    for others in [], [level_of(OUTWIT.replace("S.....G", "S....G."))]:
+        with pytest.raises(InputError, match="needs its level, mine"):
+            load_attempt(handed_in, others)
+    save_attempt(Attempt(replace(load_level("level:3"), fingerprint="0"), 0, Answer()), handed_in)
     with pytest.raises(InputError, match="other rules"):
         load_attempt(handed_in)
