@@ -6,8 +6,10 @@ from engine.agents.catalog import Spec, agent_file, parse_spec, reread
 from engine.agents.parameters import Parameter, Setting
 from engine.disk import decode, read_bytes, replacing, write_text
 from engine.experiments.luck import SEEDS, Band, rerun
-from engine.experiments.reports.figures import Curve, save_chart
+from engine.experiments.reports import figures
+from engine.experiments.reports.figures import Curve
 from engine.experiments.reports.report import made_folder
+from engine.experiments.reports.sweep_chart import sweep_chart
 from engine.experiments.sweep import Sweep, sweep
 from engine.formats.loading import bundled_scenarios
 from engine.formats.results.episodes_csv import export_episodes
@@ -32,6 +34,7 @@ from engine.race.lane import Lane
 from engine.race.race import MAX_LANES, Race
 from engine.race.revision import from_the_top
 from engine.readable import number, short
+from engine.simulation.alike import alike, shared
 from engine.simulation.change import checked
 from engine.simulation.timing import due_at, is_due
 from engine.simulation.variation import Axis, changes_without, world_axes

@@ -43,6 +43,10 @@ class Sweep:
     def seeds(self) -> int:
         return int(self.scores.shape[2])
 
+    @property
+    def span(self) -> str:
+        return f"{'after' if self.gauge.is_standing else 'over'} {self.episodes:,} episodes"
+
     @cached_property
     def intervals(self) -> np.ndarray:
         """The means, lows and highs, by agent and point. With no interval, all are the mean."""

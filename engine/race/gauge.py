@@ -59,9 +59,9 @@ class Gauge(Enum):
         return Gauge(self.value.removeprefix("total "))
 
     @property
-    def is_gain(self) -> bool:
-        """Whether more is better."""
-        return self.each in (Gauge.REWARD, Gauge.ARRIVAL)
+    def is_linear(self) -> bool:
+        """Whether it never gets a log scale, which would bend the slope that it is read by."""
+        return self.is_standing or self is Gauge.ARRIVAL
 
     def of(self, episodes: Episodes) -> Floats:
         """A total begins with the first of these. The value error is not in any episode."""

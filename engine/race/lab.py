@@ -112,6 +112,11 @@ class Lab:
         """For a scenario that took some effort to open."""
         self._now = self._now._replace(work=self.work or object())
 
+    def rename(self, title: str) -> None:
+        now = self.moment
+        scenario = replace(now.scenario, title=title)
+        self._go_undoably(now._replace(scenario=scenario, work=now.work or object()))
+
     def restart(self, agents: Sequence[str] | None = None, seed: int | None = None) -> None:
         """Fresh agents, in the world with all its edits: those that were rewound past too."""
         now = self.moment

@@ -1,7 +1,7 @@
 """The overlays that every agent has, made from where it has walked, and the numbers of a place."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -24,6 +24,7 @@ from engine.agents.insight import (
 )
 from engine.agents.tabular.learner import Learner
 from engine.compiled import NONE, Counts, Ints
+from engine.errors import unknown
 from engine.readable import number
 from engine.simulation import errors
 from engine.simulation.run import Run
@@ -56,6 +57,17 @@ class Views:
             "Policy error": not errors.has_policy(agent, self.run.world),
         }
         return [*own, *(each for each in common if not lacks.get(each.name))]
+
+    def shown(
+        self, chosen: Mapping[str, bool], offered: list[Overlay] | None = None
+    ) -> list[Overlay]:
+        """`chosen` turns overlays on and off, the newest last. "*" stands for the usual ones."""
+        layout, usual = "graph" if self.run.world.noun == "graph" else "maze", chosen.get("*", True)
+        offered = self.overlays() if offered is None else offered
+        on = [each for each in offered if chosen.get(each.name, usual and layout in each.shown_on)]
+        age = {name: position for position, name in enumerate(chosen)}
+        fill = max(filter(fills, on), key=lambda each: age.get(each.name, -1), default=None)
+        return [each for each in on if each is fill or not fills(each)]
 
     def crossings(self) -> Counts:
         """Of each action, in all."""
@@ -127,11 +139,7 @@ class Views:
 
     @overlay("True values")
     def true_values(self) -> Heat:
-        world = self.run.world
-        to_go = np.where(errors.has_a_value(world), world.optimal.to_go, np.nan)
-        if world.states_rewards:
-            return Heat("true value V*", 0.0 - to_go)
-        return Heat("true cost to go", to_go, is_cost=True)
+        return true_values(self.run.world)
 
     @overlay("True Q values")
     def true_action_values(self) -> ActionHeat:
@@ -192,6 +200,29 @@ class Views:
                     yield f"{kind} {world.action_name(way)}", number(layer.crossings[way])
                 elif isinstance(layer, Marks) and layer.actions[way]:
                     yield f"{layer.label}: {world.action_name(way)}", ""
+
+
+def chosen_overlays(typed: Iterable[str] | None, offered: Iterable[str]) -> dict[str, bool]:
+    """For `Views.shown`: these alone, or with None the usual ones."""
+    names, chosen = {name.casefold(): name for name in offered}, {"*": typed is None}
+    for name in typed or ():
+        key = " ".join(name.casefold().replace("_", " ").replace("-", " ").split())
+        if key not in names:
+            raise unknown("overlay", name, names.values())
+        chosen[names[key]] = True
+    return chosen
+
+
+def true_values(world: World) -> Heat:
+    to_go = np.where(errors.has_a_value(world), world.optimal.to_go, np.nan)
+    if world.states_rewards:
+        return Heat("true value V*", 0.0 - to_go)
+    return Heat("true cost to go", to_go, is_cost=True)
+
+
+def fills(overlay: Overlay) -> bool:
+    """Whether it colours whole states. A board has room for one such."""
+    return overlay.kind in (Heat, ActionHeat, Regions)
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,9 @@ from game.actions.saving import Saving
 from game.boards.tools import TOOLS, Tool, hint
 from game.dialogs.agent_menu import OTHERS, agent_groups, agent_menu
 from game.dialogs.browser import Browser
+from game.dialogs.form import ask_texts
 from game.dialogs.frames import Item
+from game.dialogs.gallery import show_gallery
 from game.dialogs.keys import show_keys
 from game.dialogs.lessons import ask_lesson
 from game.dialogs.measures import ask_measure
@@ -131,6 +133,8 @@ class Commands:
                 "previous world": Command("Previous number", ("<",), do(self._count_worlds, -1), "back", lambda: opening.member and opening.member.number > 1),
                 "new": Command("New world", ("Ctrl+N",), do(ask_new_world, window, opening.new_world), "new"),
                 "open": Command("Open", ("Ctrl+O",), opening.browse, "open"),
+                "examples": Command("Examples", ("F7",), do(show_gallery, window, opening.open), "gallery"),
+                "rename": Command("Rename the world", ("Shift+N",), self._rename, "", lambda: not teacher.lesson),
                 "save": Command("Save", ("Ctrl+S",), saving.save, "save"),
                 "export": Command("Export", ("Ctrl+E",), saving.export, "export"),
             },
@@ -151,6 +155,8 @@ class Commands:
                 "focus": Command("Look at the next agent", ("Tab",), self._next_lane),
                 "human": Command("Play yourself, in the fog", ("P",), do(opening.add_agent, "human"), "person", lambda: has_room() and not window.frame.human),
                 "reload": Command("Read agents' files again", ("Ctrl+R",), scenarios.reload_agents, "restart", lambda: any(map(agent_file, window.frame.scenario.agents))),
+                "by the book": Command("Give all the textbook's settings: α 0.5, ε-greedy 0.1", ("Shift+B",), do(scenarios.make_alike, by_the_book=True), "", lambda: window.frame.shares_parameters),
+                "alike": Command("Give all this agent's settings", ("Shift+E",), do(scenarios.make_alike, by_the_book=False), "", lambda: window.frame.shares_parameters),
                 "seed": Command("Type a seed", ("Shift+S",), self._type_seed),
                 "luck": Command(f"Was that luck? Run {SEEDS} seeds", ("K",), luck.toggle),
                 "sweep": Command("Sweep a parameter", ("Shift+K",), do(ask_parameter, window, self._ui)),
@@ -193,6 +199,13 @@ class Commands:
         else:
             trouble = f"A seed is a whole number from 0 up, and {text!r} is not."
             self._window.messages.complain(trouble)
+
+    def _rename(self) -> None:
+        fields, answers = (
+            {"Name": self._window.frame.scenario.title},
+            {"Rename": self._scenarios.rename},
+        )
+        ask_texts(self._window, self._ui, "Rename the world", fields, answers)
 
     def _step(self, steps: int) -> None:
         screen = self._window.screen

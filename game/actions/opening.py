@@ -17,11 +17,9 @@ from engine.doors.window import (
     Lesson,
     Member,
     agent_file,
-    bundled_scenarios,
     is_lesson,
     load_lesson,
     members,
-    parse_toml,
 )
 from game.actions.scenarios import Scenarios
 from game.dialogs.browser import Browser, when_changed
@@ -176,7 +174,6 @@ class Opening:
             return Item(label, closing(self._window, partial(self.open, world)), note)
 
         places = {
-            "Examples": lambda: [item(name, name, _title_of(name)) for name in bundled_scenarios()],
             "Recent work": lambda: [
                 item(title_of_work(p), p, when_changed(p)) for p in recent_work()
             ],
@@ -203,7 +200,3 @@ class Opening:
 
         job = LabJob(picture, lambda frame: window.ask_for(Question(error.missing, frame, take)))
         window.worker.ask(job)
-
-
-def _title_of(name: str) -> str:
-    return str(parse_toml(bundled_scenarios()[name].read_text("utf-8")).get("title", ""))

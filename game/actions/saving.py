@@ -5,12 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pygame
 
 from engine import InputError, export_world, save
-from engine.doors.window import Curve, Lab, export_episodes, replacing, save_chart, save_lesson
+from engine.doors.insight import snug_size
+from engine.doors.window import Lab, export_episodes, figures, replacing, save_lesson
+from game.actions.figures import Paper, save_boards, save_chart
 from game.dialogs.browser import Browser
+from game.dialogs.form import ask_texts
 from game.dialogs.frames import Item, menu
 from game.state.author import Author
 from game.state.background import Work, in_one_go
@@ -20,6 +22,8 @@ from game.state.teacher import Teacher
 from game.state.window_state import WindowState
 from game.ui.widgets import Ui
 
+Pixels = tuple[int, int]
+_CHART = 1600, 900
 _WORLD_FILES = {"maze": [".txt"], "graph": [".csv", ".graphml"], "table": [".csv"]}
 
 
@@ -35,6 +39,7 @@ class Saving:
     ) -> None:
         self._teacher, self._author = teacher, author
         self._ui, self._window, self._luck, self._record = ui, window, luck, record
+        self._sizes: dict[tuple[str, Pixels], Pixels] = {}  # as last typed, for each usual one
 
     def save(self) -> None:
         def write(path: Path) -> None:
@@ -56,8 +61,6 @@ class Saving:
         noun = self._window.lane.world.noun
         kinds: list[tuple[str, str, Callable[[Path], Work]]] = [
             ("Episodes", ".csv", self._episodes),
-            ("Chart", ".png", self._chart),
-            ("Chart", ".svg", self._chart),
             ("Screenshot", ".png", self._screenshot),
             ("Slide", ".png", self._record),
             ("Animation", ".gif", self._record),
@@ -67,7 +70,41 @@ class Saving:
             Item(f"{what} ({suffix[1:].upper()})", partial(self._export, what, suffix, write))
             for what, suffix, write in kinds
         ]
-        menu(self._window, self._ui, "export", items)
+        menu(self._window, self._ui, "export", [*self._figures(), *items])
+
+    def _figures(self) -> list[Item]:
+        lane, count = self._window.lane, len(self._window.frame.lanes)
+        writers: list[tuple[str, Pixels, Callable[[Pixels, Path], Work]]] = [
+            (
+                "Board",
+                snug_size(lane.world),
+                partial(self._boards, slice(lane.index, lane.index + 1)),
+            ),
+            ("Boards", snug_size(lane.world, count), partial(self._boards, slice(None))),
+            ("Chart", _CHART, self._chart),
+        ]
+        # A drawn board would give away what the fog hides from a person who plays.
+        offered = {"Board": lane.tried is None, "Boards": lane.tried is None, "Chart": True}
+        return [
+            Item(
+                f"{what}…",
+                partial(self._ask_size, what, usual, write) if offered[what] else None,
+                "PNG, SVG, PDF",
+            )
+            for what, usual, write in writers
+            if what != "Boards" or count > 1
+        ]
+
+    def _ask_size(self, what: str, usual: Pixels, write: Callable[[Pixels, Path], Work]) -> None:
+        def take(suffix: str, *typed: str) -> None:
+            pixels = self._sizes[what, usual] = _pixels(*typed)
+            self._export(what, suffix, partial(write, pixels))
+
+        width, height = self._sizes.get((what, usual), usual)
+        fields = {"Width": str(width), "Height": str(height)}
+        answers = {kind.upper(): partial(take, f".{kind}") for kind in figures.FORMATS}
+        note = "In pixels. SVG and PDF are drawn as shapes, and stay sharp at any size."
+        ask_texts(self._window, self._ui, f"Export the {what.casefold()}", fields, answers, note)
 
     def _export(self, what: str, suffix: str, write: Callable[[Path], Work]) -> None:
         def start(path: Path) -> None:
@@ -97,26 +134,30 @@ class Saving:
     def _screenshot(self, path: Path) -> Work:
         return in_one_go(save_png, self._ui.surface.copy(), path)
 
-    def _chart(self, path: Path) -> Work:
-        frame, bands = self._window.frame, self._luck.bands
-        curves = [
-            Curve("ghost", g.trace.episode, g.trace.mean, g.lane, ghost=True) for g in frame.ghosts
-        ]
-        for lane in frame.lanes:
-            label, trace = f"{lane.title} {lane.settings}".strip(), lane.trace
-            if lane.index < len(bands) and (band := bands[lane.index]):
-                curves.append(Curve("this seed", trace.episode, trace.mean, lane.index, ghost=True))
-                label += f", mean of {self._luck.seeds} seeds"
-                mean = Curve(label, band.episode, band.mean, lane.index, band.low, band.high)
-                curves.append(mean._replace(failed=band.failed))
-            else:
-                own = Curve(label, trace.episode, trace.mean, lane.index, failed=trace.failed)
-                curves.append(own)
-        optimum = [Curve("optimum", x.trace.episode, x.trace.optimum, x.index) for x in frame.lanes]
-        optimum = [curve for curve in optimum if np.isfinite(curve.y).any()]
-        marks = [(lane.index, float(episode)) for lane in frame.lanes for episode in lane.edited_in]
-        titles = frame.scenario.title, frame.gauge.title
-        return in_one_go(save_chart, path, curves, optimum, marks, *titles)
+    def _boards(self, lanes: slice, pixels: Pixels, path: Path) -> Work:
+        paper = Paper(path, pixels, self._window.preferences.theme)
+        return in_one_go(save_boards, self._window.frame.lanes[lanes], paper)
+
+    def _chart(self, pixels: Pixels, path: Path) -> Work:
+        window, luck, swept = self._window, self._luck, self._window.sweeping.found
+        smoothing = window.worker.wanted.smoothing or 1
+        bands = [band and band.smoothed(smoothing) for band in luck.bands]
+        paper = Paper(path, pixels, window.preferences.theme)
+        return in_one_go(
+            save_chart,
+            window.frame,
+            paper,
+            bands,
+            luck.seeds,
+            swept if swept and swept.seeds else None,
+        )
+
+
+def _pixels(*typed: str) -> Pixels:
+    sides = [text.replace(",", "").strip().casefold().removesuffix("px").strip() for text in typed]
+    across, down = (int(side) if side.isdecimal() and len(side) < 9 else 0 for side in sides)
+    figures.inches_for((across, down))  # which refuses a bad size
+    return across, down
 
 
 def save_png(image: pygame.Surface, path: Path) -> None:

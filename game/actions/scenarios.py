@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from engine import Scenario
-from engine.doors.window import MAX_LANES, Human, Lab, reread
+from engine import InputError, Scenario
+from engine.doors.window import MAX_LANES, Human, Lab, alike, reread
 from game.state.editor import default_tool
 from game.state.window_state import WindowState
 from game.state.worker import COMPILING, OPENING, Failed, LabJob
@@ -77,6 +77,25 @@ class Scenarios:
         if spec == "human":
             self._window.editor.tool = "pointer"
         self._worker.do(change, doing=COMPILING)
+
+    def make_alike(self, *, by_the_book: bool) -> None:
+        """Give all the settings of the agent in focus, or the textbook's. All start afresh."""
+        model, say = self._window.lane.index, self._window.messages.say
+
+        def change(lab: Lab) -> None:
+            world = lab.race.lanes[model].run.world
+            lab.restart(alike(lab.fresh_agents, world, model, by_the_book=by_the_book))
+            self._window.playback.play(not _has_person(lab))
+
+        whose = "the textbook's settings" if by_the_book else f"the settings of agent {model + 1}"
+        done = f"All start afresh with {whose}, so only their rules differ."
+        self._worker.do(change, then=lambda _: say(done), doing=COMPILING)
+
+    def rename(self, typed: str) -> None:
+        if not (title := " ".join(typed.split())):
+            raise InputError("Type a name.")
+        if title != self._window.frame.scenario.title:
+            self._worker.do(lambda lab: lab.rename(title))
 
     def reload_agents(self) -> None:
         def reload(lab: Lab) -> None:

@@ -66,9 +66,9 @@ class Wedges:
         board, values, size = self._board, self._values, self._board.size
         if not has_numbers(board, self._count):
             return
-        pixels = round(min(max(size * 0.6 / self._count, board.ui.px(9)), board.ui.px(17)))
+        pixels = round(min(max(size * 0.54 / self._count, board.ui.px(9)), board.ui.px(17)))
         places = grids.number_places(self._count) * size
-        rooms = np.where(places[:, 0] == 0, 0.56 if self._count == 4 else 0.3, 0.35) * size
+        rooms = grids.number_rooms(self._count) * size
         gains = -values if board.lane.heat and board.lane.heat.is_cost else values
         is_best = gains == np.fmax.reduce(gains, axis=1)[:, None]
         is_best &= ~is_best.all(axis=1, keepdims=True)

@@ -9,16 +9,24 @@ from pygame import Rect
 
 from engine import Graph
 from engine.compiled import FloatGrid
-from engine.doors.insight import OUTDATED, ActionHeat, Flow, Heat, Marks, Regions
+from engine.doors.insight import (
+    OUTDATED,
+    ActionHeat,
+    Flow,
+    Heat,
+    Marks,
+    Regions,
+    own_noises,
+    signed,
+)
 from engine.doors.window import FREE, PIT, REMOVED, WALL, number
 from game.boards.action_values import draw_move_labels
 from game.boards.board import FLOOR, FOG, HEAT, SEEN_WALL, Board, palette, unit
 from game.boards.heat import HeatScale
 from game.boards.labels import Edges, LabelRoom
-from game.boards.layers import shown, signed
+from game.boards.layers import shown
 from game.boards.raster import draw_many
 from game.boards.symbols import amount, gem, node, pointer, symbol, tag, token
-from game.dialogs.cost import own_noises
 from game.state.camera import Camera
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState

@@ -13,11 +13,11 @@ _IN_THE_WORLDS_UNITS = "true", "error", "regret"  # how such labels begin
 def heat_scales(lanes: Sequence[LaneView]) -> list[dict[str, HeatScale]]:
     """For each board, by label. Boards that measure the same thing share one scale."""
     found: dict[tuple[object, ...], dict[int, AnyHeat]] = {}
-    for lane in lanes:
+    for index, lane in enumerate(lanes):
         if heat := lane.heat:
             is_common = heat.is_neutral or heat.label.startswith(_IN_THE_WORLDS_UNITS)
             unit = () if is_common else map(lane.spec.settings.get, _UNIT_OF_A_VALUE)
-            found.setdefault((heat.label, *unit), {})[lane.index] = heat
+            found.setdefault((heat.label, *unit), {})[index] = heat
     scales: list[dict[str, HeatScale]] = [{} for _ in lanes]
     for alike in found.values():
         scale = shared_scale(list(alike.values()))

@@ -1,41 +1,12 @@
 """A world's layers of chance and rewards: where they lie, and what they say in words."""
 
-import functools
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from engine import Graph, World
-from engine.compiled import FloatGrid
-from engine.doors.window import LAYERS, PIT, REMOVED, WALL, number
+from engine.doors.insight import Painted, painted, percent, signed
+from engine.doors.window import LAYERS, PIT
 from game.boards.board import Board
 from game.dialogs.cost import noise_of
-
-
-class Painted(NamedTuple):
-    states: np.ndarray
-    values: FloatGrid  # a row for each
-
-    def where(self, flags: np.ndarray) -> "Painted":
-        return Painted(self.states[flags], self.values[flags])
-
-
-@functools.lru_cache(maxsize=20)
-def painted(world: World, layer: str) -> Painted:
-    """Only where it has an effect: not under a wall, and a worth only on an ending."""
-    own = getattr(world.rules, layer)
-    states = np.array(world.numbers(own), int)
-    values = np.array([*own.values()], np.float64).reshape(-1, LAYERS[layer])
-    if layer != "worth":
-        return Painted(states, values).where(~np.isin(world.surface[states], (WALL, REMOVED)))
-    is_target = np.isin(states, world.targets)
-    states, values = states[is_target], values[is_target]
-    if world.is_sure or world.trap_restarts:
-        return Painted(states, values)
-    traps = np.flatnonzero(world.surface == PIT)
-    worths = world.chance_dynamics.worth[traps, None]
-    both = Painted(np.concatenate([states, traps]), np.concatenate([values, worths]))
-    return both.where(~np.isnan(both.values[:, 0]))
 
 
 def shown(board: Board[Any], layer: str) -> Painted:
@@ -60,14 +31,6 @@ def knows_exit(board: Board[Any], portal: int) -> bool:
     """A person who plays learns where a portal leads by taking it."""
     low, high = board.world.first[portal : portal + 2]
     return not board.blind or board.lane.tried is None or bool(board.lane.tried[low:high].any())
-
-
-def signed(value: float) -> str:
-    return f"+{number(value)}" if value > 0 else number(value)
-
-
-def percent(chance: float) -> str:
-    return f"{number(100 * chance, 2)}%"
 
 
 def place_facts(board: Board[Any], state: int) -> list[tuple[str, str]]:

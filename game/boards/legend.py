@@ -24,15 +24,16 @@ from engine.doors.insight import (
     Layer,
     Marks,
     Regions,
+    painted,
 )
 from engine.doors.window import PIT
 from game.boards.board import HEAT, MUD, mark_image, palette
 from game.boards.heat import HeatScale
-from game.boards.layers import painted
 from game.boards.symbols import amount, best_pointer, gem, pointer, symbol
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, cut
 from game.ui.icons import icon
+from game.ui.terms import explain, plain
 from game.ui.theme import Colour
 from game.ui.widgets import Ui
 
@@ -43,6 +44,7 @@ class Entry(NamedTuple):
     label: str
     draw_key: Callable[[Rect], None]
     key_width: float = _KEY
+    term: str = ""  # by which it is explained, if not by its label
 
 
 class _Entries(NamedTuple):
@@ -52,8 +54,14 @@ class _Entries(NamedTuple):
 
 class Legend:
     def __init__(
-        self, ui: Ui, window: WindowState, scales: Sequence[Mapping[str, HeatScale]]
+        self,
+        ui: Ui,
+        window: WindowState,
+        scales: Sequence[Mapping[str, HeatScale]],
+        *,
+        in_plain_words: bool = True,
     ) -> None:
+        self._in_plain_words = in_plain_words
         self._ui, self._scales, lanes = ui, scales, window.frame.lanes
         self._colours = [ui.theme.lane(lane.index) for lane in lanes]
         # A tool's entry comes with the tool, so that the boards do not move in mid-stroke.
@@ -114,6 +122,7 @@ class Legend:
                 entry, place = entries[index], cut(row, "left", widths[index])
                 side = "left" if entry.key_width == _KEY else "right"
                 ui.take(place, "right", _GAP)
+                explain(ui, entry.term or entry.label, place)
                 entry.draw_key(ui.take(place, side, entry.key_width))
                 ui.text(entry.label, place, SMALL, ui.theme.muted)
 
@@ -145,7 +154,8 @@ class Legend:
                 yield self._heat(layer.label, self._scales[lane][layer.label])
             case Regions():
                 for index, label in enumerate(layer.labels[:3]):
-                    yield Entry(label, partial(self._swatch, theme.regions[index], index == 2))
+                    swatch = partial(self._swatch, theme.regions[index], index == 2)
+                    yield Entry(plain(label) if self._in_plain_words else label, swatch, term=label)
             case Fog():
                 yield Entry(layer.label, partial(self._swatch, theme.fog, False))
             case Arrows() if layer.label == TRUE_MOVES:

@@ -120,7 +120,7 @@ class MazeBoard(Board[Maze]):
             draw_amounts(self, is_crowded)
         self.draw_scheduled()
         self.draw_agent(
-            self.size * (0.3 if self._has_q_numbers else 0.74),
+            self.size * (0.26 if self._has_q_numbers else 0.74),
             text=self._value_text(self.lane.state),
         )
 
@@ -235,7 +235,7 @@ class MazeBoard(Board[Maze]):
         reach = 0.39 if self.size >= self.ui.px(46) else 0.24
         span = 0.64 - reach
         if self._has_q_numbers:  # those take the rim
-            reach, span = 0.08, 0.2
+            reach, span = 0.03, 0.18
         if best := self.lane.arrows(true=True):
             cells, moves = np.nonzero(best.weights.reshape(-1, self.world.moves)[self.cells])
             tips = self.centres(self.cells[cells]) + _DIRECTIONS[moves] * (self.size * reach)

@@ -7,9 +7,10 @@ import pygame
 
 from engine import Maze
 from engine.compiled import FloatGrid
+from engine.doors.insight import grids, painted, signed
 from engine.doors.window import FREE
-from game.boards.board import Board, unit
-from game.boards.layers import knows_exit, painted, shown, signed
+from game.boards.board import Board
+from game.boards.layers import knows_exit, shown
 from game.boards.raster import draw_many
 from game.boards.symbols import amount, gem, pointer, portal, streaks, symbol
 from game.ui.fonts import Face
@@ -17,7 +18,6 @@ from game.ui.theme import Colour
 
 _NUMBERS_FROM = 24  # points of a cell
 _MOST_PORTALS = 200
-_ALONG = np.linspace(0, 1, 33)[:, None]
 _BOTTOM_LEFT, _TOP_RIGHT = np.array([-0.32, 0.32]), np.array([0.3, -0.3])
 
 
@@ -134,11 +134,8 @@ def _amount(board: Board[Maze], value: float, colour: Colour | None) -> pygame.S
 
 def _draw_leap(board: Board[Maze], ends: FloatGrid) -> None:
     """A bowed arrow between the rims of two cells."""
-    (start, end), size, colour = ends, board.size, board.theme.portal
-    way = unit(np.array([end - start]))[0]
-    bow = (start + end) / 2 + way[::-1] * (1, -1) * min(size, math.dist(start, end) * 0.45)
-    path = (1 - _ALONG) ** 2 * start + 2 * _ALONG * (1 - _ALONG) * bow + _ALONG**2 * end
-    path = path[np.minimum(np.hypot(*(path - start).T), np.hypot(*(path - end).T)) > size * 0.42]
+    size, colour = board.size, board.theme.portal
+    path = grids.leap(ends, size)
     if len(path) > 1:
         width = min(max(size * 0.035, 1.3), board.ui.px(3))
         for ink, own in (board.theme.floor, width + 2), (colour, width):

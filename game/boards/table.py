@@ -6,13 +6,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine import Outcome, Table, World
+from engine import Outcome, Table
 from engine.compiled import Flags, FloatGrid
-from engine.doors.insight import Heat, Marks
+from engine.doors.insight import (
+    Heat,
+    Marks,
+    branches_of,
+    percent,
+    reward_text,
+    short_name,
+    signed,
+)
 from engine.doors.window import PIT, number
 from game.boards.board import Board
-from game.boards.branches import Branch, branches_of
-from game.boards.layers import percent, shown, signed
+from game.boards.layers import shown
 from game.boards.symbols import amount, pointer, symbol
 from game.boards.tools import pan, press_anywhere
 from game.ui.canvas import Point
@@ -132,12 +139,6 @@ def press_on_table(board: TableBoard, press: Press) -> Drag | None:
     return pan(board, press.at, lambda: window.select(state))
 
 
-def reward_text(branch: Branch) -> str:
-    """Empty where there is none."""
-    mean = signed(branch.reward)
-    return f"{mean} ± {number(branch.noise, 2)}" if branch.noise else mean * bool(branch.reward)
-
-
 def move_facts(table: Table, state: int) -> list[tuple[str, str]]:
     """For a hover card: where each action leads, in a line."""
     goes_on = table.dynamics.ending[state] == Outcome.ONGOING
@@ -152,11 +153,6 @@ def move_facts(table: Table, state: int) -> list[tuple[str, str]]:
         ]
         facts.append((table.action_name(action), ", ".join(ways + ["…"] * (len(branches) > 3))))
     return facts
-
-
-def short_name(world: World, state: int) -> str:
-    """A table's state may be described after a colon."""
-    return world.name(state).partition(": ")[0] if isinstance(world, Table) else world.name(state)
 
 
 def branch_facts(table: Table, action: int) -> list[tuple[str, str]]:

@@ -9,16 +9,27 @@ from pygame import Rect
 
 from engine import Table
 from engine.compiled import FloatGrid
-from engine.doors.insight import TRUE_ROUTE, ActionHeat, Chain, Flow
+from engine.doors.insight import (
+    TRUE_ROUTE,
+    ActionHeat,
+    Branch,
+    Chain,
+    Flow,
+    Move,
+    at_distance,
+    moves_of,
+    name_of_move,
+    percent,
+    reward_text,
+    short_name,
+)
 from game.boards.action_values import draw_move_labels
 from game.boards.board import palette, unit
-from game.boards.branches import Branch, Move, moves_of
 from game.boards.heat import HeatScale
 from game.boards.labels import LabelRoom
-from game.boards.layers import percent
 from game.boards.raster import draw_many
 from game.boards.symbols import node, pointer, tag
-from game.boards.table import TableBoard, reward_text, short_name
+from game.boards.table import TableBoard
 from game.state.camera import Bounds, Camera
 from game.state.frame import LaneView, Spot
 from game.state.window_state import WindowState
@@ -89,7 +100,7 @@ class DiagramBoard(TableBoard):
         ways = self.points[self.world.heading[actions]] - starts
         for index, action in enumerate(actions.tolist() if self._moves else ()):
             if move := self._move_of.get(action):
-                ways[index] = _at_distance(move.stem, self.size * 0.72)[0] - starts[index]
+                ways[index] = at_distance(move.stem, self.size * 0.72)[0] - starts[index]
         return starts + unit(ways) * self.size * 0.72, unit(ways)
 
     def badge(self, state: int, side: int) -> tuple[Point, float]:
@@ -192,7 +203,7 @@ class DiagramBoard(TableBoard):
         ui, head = self.ui, min(round(self.size * 0.42), self.ui.px(14))
         for move in self._moves:
             for _, curve in self._ways_on(move):
-                tip, (across, down) = _at_distance(curve[::-1], self.size / 2 + head * 0.28)
+                tip, (across, down) = at_distance(curve[::-1], self.size / 2 + head * 0.28)
                 turn = math.degrees(math.atan2(-down, -across))
                 ui.stamp(pointer(head, self._stem_colour, turn), tip.tolist())
             if move.curves:
@@ -256,7 +267,8 @@ class DiagramBoard(TableBoard):
         label_branches(staying=False)
         for move in sorted(self._moves, key=lambda move: not move.curves):
             paid = "" if move.curves or self.blind else reward_text(move.branches[0])
-            text = f"{fitted(self._name_of(move), face, self.ui.px(130))}  {paid}".strip()
+            name = name_of_move(self.world, move, in_full=self.blind)
+            text = f"{fitted(name, face, self.ui.px(130))}  {paid}".strip()
             along = move.stem[_ALONG].tolist()
             around = self._around(
                 move.stem[-1 if move.curves else _ALONG[0]], text, face, move.stem[0]
@@ -272,13 +284,6 @@ class DiagramBoard(TableBoard):
         (x, y), across = point.tolist(), (self.ui.width(text, face) + face.line) / 2 + self.ui.px(4)
         down = face.line * (-1 if away_from is not None and y < away_from[1] else 1)
         return [[x, y + down], [x + across, y], [x - across, y], [x, y - down]]
-
-    def _name_of(self, move: Move) -> str:
-        state, count = self.world.origin[move.actions[0]], len(move.actions)
-        others = np.diff(self.world.first[state : state + 2])[0] - count
-        if count > max(others, 2) and not self.blind:
-            return "others" if others else "any"
-        return ", ".join(map(self.world.action_name, move.actions))
 
     def _beside(self, state: int, text: str, face: Face, room: LabelRoom) -> None:
         (x, y), down = self.centre(state), (self.size + face.line) / 2 + 3
@@ -321,12 +326,3 @@ def _bounds(table: Table, spacing: float) -> Bounds:
     margin = spacing * (0.12 if is_diagram else 0.6)
     (left, top), (width, height) = points.min(0) - margin, np.ptp(points, axis=0) + 2 * margin
     return left, top, width, height
-
-
-def _at_distance(curve: FloatGrid, distance: float) -> tuple[FloatGrid, FloatGrid]:
-    """The point at which it first gets so far from where it begins, and its direction there."""
-    gaps = np.hypot(*(curve - curve[0]).T)
-    beyond = max(int((gaps >= min(distance, gaps.max())).argmax()), 1)
-    way = curve[beyond] - curve[beyond - 1]
-    share = (gaps[beyond] - distance) / max(gaps[beyond] - gaps[beyond - 1], 1e-9)
-    return curve[beyond] - way * min(max(share, 0), 1), way

@@ -1,6 +1,5 @@
 """Drawing a table whose states are the cells of a grid, as a maze."""
 
-import functools
 import math
 from collections.abc import Mapping
 
@@ -8,9 +7,9 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from engine import Outcome, Table
-from engine.compiled import Flags, FloatGrid
-from engine.doors.insight import ActionHeat, Flow, grids
+from engine import Table
+from engine.compiled import FloatGrid
+from engine.doors.insight import ActionHeat, Flow, grids, never_entered
 from game.boards.action_values import Wedges, has_numbers
 from game.boards.board import FOG, FOGGED_WALL, SEEN_WALL, palette
 from game.boards.heat import HeatScale
@@ -55,7 +54,7 @@ class GridBoard(TableBoard):
 
     def anchors(self, actions: np.ndarray) -> tuple[FloatGrid, FloatGrid]:
         ways = grids.ways_of(self.world)[actions]
-        reach = self.size * (0.08 if self._has_q_numbers else 0.39 if self._has_numbers else 0.25)
+        reach = self.size * (0.03 if self._has_q_numbers else 0.39 if self._has_numbers else 0.25)
         return self.points[self.world.origin[actions]] + ways * reach, ways
 
     def badge(self, state: int, side: int) -> tuple[Point, float]:
@@ -98,7 +97,7 @@ class GridBoard(TableBoard):
         self.draw_worths()
         self.draw_scheduled()
         text = self.value_text(self.lane.state) if self._has_numbers else ""
-        self.draw_agent(self.size * (0.3 if self._has_q_numbers else 0.6), text=text)
+        self.draw_agent(self.size * (0.26 if self._has_q_numbers else 0.6), text=text)
 
     def _area(self, left: float, top: float, width: int, height: int) -> Rect:
         corners = self.view.to_pixels([(left, top), (left + width, top + height)]).round()
@@ -137,12 +136,3 @@ class GridBoard(TableBoard):
             ends = starts + grids.ways_of(self.world)[actions] * self.size / 2
             colour = self.theme.muted if flow.predicted else self.colour
             draw_many(self.ui.surface, starts, ends, widths[actions], colour)
-
-
-@functools.lru_cache(maxsize=4)
-def never_entered(table: Table) -> Flags:
-    """The cells that no move from another leads to, such as a cliff that sends the agent back."""
-    action, successor, *_ = table.branches
-    never = np.asarray(table.dynamics.ending == Outcome.ONGOING)
-    never[successor[successor != table.origin[action]]] = never[table.starts] = False
-    return never

@@ -20,7 +20,7 @@ _SMALLEST, _LARGEST = (400, 240), (3840, 2160)
 @with_world_flags
 def record(
     world: Annotated[str, typer.Argument(metavar="WORLD", help="A world, a scenario or a file.")],
-    out: Annotated[Path, typer.Option(metavar="FILE.png|FILE.gif", help="Where to write.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .gif, .svg or .pdf.")],
     agents: Agents = None,
     episodes: Annotated[
         int | None,
@@ -31,7 +31,27 @@ def record(
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="S", min=0)] = None,
-    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+    only: Annotated[
+        Literal["board", "chart"] | None,
+        typer.Option(
+            help="That alone, without the window. An SVG or a PDF is of the board unless you say."
+        ),
+    ] = None,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OVERLAY", help="Such as 'Q values', in place of the usual ones. Repeat it."
+        ),
+    ] = None,
+    chart: Annotated[
+        str | None, typer.Option(metavar="MEASURE", help="What to plot, such as 'total regret'.")
+    ] = None,
+    smooth: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="The points of a running mean.")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="In pixels: 1280x720, or what suits a board.")
+    ] = None,
     theme: Literal["light", "dark"] = "light",
     trust: Trust = False,
     *,
@@ -41,17 +61,19 @@ def record(
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from engine import InputError, load
     from engine.doors.commands import located, solvable
-    from engine.doors.window import MAX_LANES, Race, agent_file
+    from engine.doors.insight import Views, chosen_overlays, snug_size
+    from engine.doors.window import MAX_LANES, Gauge, Race, agent_file, figures
+    from game.actions.figures import Paper
+    from game.state.frame import Wanted
     from game.window import recording
 
     with refusing_bad_input(), progress_bar("Recording") as progress:
-        match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", size.strip().casefold())
-        pixels = (int(match[1]), int(match[2])) if match else (0, 0)
-        if not all(
-            low <= side <= high for low, side, high in zip(_SMALLEST, pixels, _LARGEST, strict=True)
-        ):
-            limits = "from {}x{} to {}x{}".format(*_SMALLEST, *_LARGEST)
-            raise InputError(f"--size {size}: write a size {limits}")
+        only = only or ("board" if out.suffix.casefold() in (".svg", ".pdf") else None)
+        if only:
+            figures.format_of(out)
+        least, most = ((side, side) for side in figures.SIDES) if only else (_SMALLEST, _LARGEST)
+        pixels = None if size is None else _pixels(size, least, most)
+        gauge = None if chart is None else Gauge.named(chart)
         scenario = say_how_read(load(world, **flags, trust=trust))
         with located(world):
             solvable(scenario.world)
@@ -74,5 +96,19 @@ def record(
             for fault in filter(None, (lane.run.agent.fault for lane in race.lanes)):
                 raise InputError(fault)
         scenario = replace(scenario, episodes=episodes, reached=None)
-        for share in recording.record(scenario, clock, out, pixels, theme):
+        offered = (each.name for lane in race.lanes for each in Views(lane.run).overlays())
+        wanted = Wanted(chosen_overlays(show, offered), gauge=gauge, smoothing=smooth)
+        usual = snug_size(scenario.world, len(race.lanes)) if only == "board" else recording.SIZE
+        job = scenario, clock, Paper(out, pixels or usual, theme), wanted
+        for share in recording.record_figure(*job, only) if only else recording.record(*job):
             progress(share, "Recording")
+
+
+def _pixels(size: str, least: tuple[int, int], most: tuple[int, int]) -> tuple[int, int]:
+    from engine import InputError
+
+    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", size.strip().casefold())
+    pixels = (int(match[1]), int(match[2])) if match else (0, 0)
+    if not all(low <= side <= high for low, side, high in zip(least, pixels, most, strict=True)):
+        raise InputError("--size {}: write a size from {}x{} to {}x{}".format(size, *least, *most))
+    return pixels

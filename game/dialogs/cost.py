@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine import Graph
+from engine.doors.insight import own_noises
 from engine.doors.window import SIZE, number
 from game.dialogs.numbers import Answer, Field, ask_numbers
 from game.state.window_state import WindowState
@@ -26,14 +27,6 @@ def edge_name(graph: Graph, edge: int) -> str:
 
 
 @functools.lru_cache(maxsize=4)
-def own_noises(graph: Graph) -> dict[int, float]:
-    """By edge, of those that have one."""
-    return {
-        int(graph.edge_of[graph.action_between(*graph.numbers(ends))]): noise
-        for ends, (noise,) in graph.rules.uncertain.items()
-    }
-
-
 def noise_of(graph: Graph, edge: int) -> float:
     return own_noises(graph).get(edge, graph.rules.noise)
 

@@ -19,17 +19,17 @@ def ask_texts(
     ui: Ui,
     title: str,
     fields: Mapping[str, str],
-    answer: tuple[str, Callable[..., object]],
+    answers: Mapping[str, Callable[..., object]],
     note: str = "",
 ) -> None:
-    """The `answer` is a button's label, and what takes the text of each field."""
+    """Each answer is a button, and takes the text of every field. Enter gives the first."""
     trouble = ""
 
-    def give() -> None:
+    def give(answer: Callable[..., object]) -> None:
         nonlocal trouble
         window.close_dialog()
         try:
-            answer[1](*(entry.text for entry in entries))
+            answer(*(entry.text for entry in entries))
         except InputError as error:
             trouble = str(error)
             show()
@@ -43,7 +43,8 @@ def ask_texts(
         words = trouble or note
         tall = ui.height(words, ui.px(_WIDTH - 36), SMALL) / ui.scale + 8 if words else 0
         room = sheet(ui, window, title, _WIDTH, 110 + _ROW * len(entries) + tall)
-        buttons(ui, ui.take(room, "bottom", 32), [Item(answer[0], give)])
+        items = [Item(label, partial(give, answer)) for label, answer in answers.items()]
+        buttons(ui, ui.take(room, "bottom", 32), items)
         for entry in entries:
             row = ui.inset(ui.take(room, "top", _ROW), 0, 2)
             ui.text(entry.name, ui.take(row, "left", _LABEL))
@@ -57,5 +58,8 @@ def ask_texts(
         window.open_dialog(draw)
         ui.input.entry = entries[0]
 
-    entries = [Entry(*each, lambda _: give(), keep_on_leaving=False) for each in fields.items()]
+    first = next(iter(answers.values()))
+    entries = [
+        Entry(*each, lambda _: give(first), keep_on_leaving=False) for each in fields.items()
+    ]
     show()

@@ -49,4 +49,4 @@ def ask_range(window: WindowState, ui: Ui, axis: Axis) -> None:
 
     fields = {"Values": axis.written, "Episodes": str(window.sweeping.episodes_in(scenario))}
     note = "List the values, as in 0.1,0.5,1. Or give the first, the last and how many: 0:1:11."
-    ask_texts(window, ui, f"Sweep {axis.label}", fields, ("Sweep", take), note)
+    ask_texts(window, ui, f"Sweep {axis.label}", fields, {"Sweep": take}, note)

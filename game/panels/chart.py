@@ -25,6 +25,7 @@ from game.panels.workspace import Workspace
 from game.state.frame import GhostView
 from game.ui.canvas import SMALL, TINY, cut
 from game.ui.icons import icon
+from game.ui.terms import explain
 from game.ui.theme import Colour, mix
 from game.ui.widgets import Look
 
@@ -56,7 +57,7 @@ class Chart:
         self._shows_each = not (gauge is Gauge.ARRIVAL and (self._is_smoothed or self._bands))
         if gauge is Gauge.ARRIVAL:
             values.append(np.array([0.0, 100.0]))
-        self._marks_failures = gauge is not Gauge.ARRIVAL and not gauge.is_standing
+        self._marks_failures = not gauge.is_linear
         unit = abs(world.optimum) if 0 < abs(world.optimum) < math.inf else world.cost_unit
         unit /= 10 if gauge in (Gauge.REGRET, Gauge.VALUE_ERROR) else 1
         if self._recent:
@@ -209,6 +210,7 @@ class Chart:
         ui, axes, plot = self._ui, self._axes, self._axes.plot
         cut(room, "top", min(ui.px(5), room.height // 4))
         label = Rect(room.x, room.y, plot.x - room.x - ui.px(5), room.height)
+        explain(ui, _FAILED, label)
         ui.text(_FAILED, label, TINY, ui.theme.muted, "right")
         pitch = max(room.height // len(failing), 2)
         tall = pitch - max(pitch // 5, 1)

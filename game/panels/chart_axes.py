@@ -9,6 +9,7 @@ from pygame import Rect
 from engine.compiled import FloatGrid, Floats
 from engine.doors.window import RECENT, Gauge, number, short
 from game.ui.canvas import TINY
+from game.ui.terms import explain
 from game.ui.widgets import Ui
 
 _LOG_FROM = 12  # the ratio of the dearest episode to the cheapest
@@ -33,8 +34,7 @@ class Axes:
         low, high = (values.min(), values.max()) if values.any() else (0.0, unit)
         is_positive = low > unit * _AS_GOOD_AS_0
         is_wide = max(high, -low) > _LOG_FROM * (low if is_positive else unit)
-        # A total is read by its slope, which a log scale would bend.
-        self.logarithmic = bool(is_wide and not (gauge.is_standing or gauge is Gauge.ARRIVAL))
+        self.logarithmic = bool(is_wide and not gauge.is_linear)
         self._knee = 0.0 if is_positive else 10.0 ** round(math.log10(unit))
         self._high = _round_up(high * 1.05, _ENDS) if high > 0 else 0.0
         self._low = -_round_up(low * -1.05, _ENDS) if low < 0 else 0.0
@@ -110,6 +110,7 @@ class Axes:
     def draw_foot(self, foot: Rect) -> None:
         ui, plot, muted = self._ui, self.plot, self._ui.theme.muted
         name = ui.text("episode", foot, TINY, muted, "right")
+        explain(ui, "episode", Rect(foot.right - name, foot.y, name, foot.height))
         write = "{:,.0f}".format if self._recent or self.last < 1e6 else short
         spacing = max(ui.width(write(self.last), TINY) + ui.px(18), ui.px(56))
         step = _round_up((self.last - self.first) / max(plot.width // spacing, 1), (1, 2, 5, 10))

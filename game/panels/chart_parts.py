@@ -14,6 +14,7 @@ from game.boards.raster import draw_many
 from game.panels.workspace import Workspace
 from game.ui.canvas import STRONG, TINY, Point, cut
 from game.ui.icons import icon
+from game.ui.terms import explain, meaning
 from game.ui.theme import Colour
 from game.ui.widgets import Ui
 
@@ -33,7 +34,8 @@ def draw_title(space: Workspace, row: Rect, titles: Sequence[str]) -> None:
     arrow = ui.px(18) if can_switch else 0
     title = ui.first_fitting(titles, row.inflate(-arrow, 0), STRONG)
     place = cut(row, "left", min(ui.width(title, STRONG) + arrow, row.width))
-    is_lit = can_switch and ui.zone("gauge", place, click=command.run, tip=command.tip)
+    tip = f"{meaning(space.window.frame.gauge.heading)} {command.tip}"
+    is_lit = can_switch and ui.zone("gauge", place, click=command.run, tip=tip)
     words = Rect(place.topleft, (place.width - arrow, place.height))
     ui.text(title, words, STRONG, ui.theme.accent if is_lit else None)
     if can_switch:
@@ -50,6 +52,7 @@ def draw_keys(ui: Ui, keys: Sequence[tuple[str, str]], row: Rect, room: Rect) ->
         fitting = takewhile(lambda width: width <= row.width, widths)
         places = [cut(row, "left", width) for width in fitting]
     for (label, key), place in zip(keys, places, strict=False):
+        explain(ui, "band" if key == "band" else label, place)
         if key:
             _draw_key(ui, key, ui.take(place, "left", 20))
         ui.text(label, place, TINY, ui.theme.muted)

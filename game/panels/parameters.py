@@ -15,13 +15,15 @@ from game.state.window_state import WindowState
 from game.ui.canvas import SMALL
 from game.ui.widgets import Ui
 
+_PLAIN = "plain settings"  # a view that is open at first; to fold it is to see all settings
+
 
 def draw_parameters(
     ui: Ui, window: WindowState, lane: LaneView, column: Rect, only: Sequence[str] = ()
 ) -> None:
     listed = lane.parameters
     plain = [name for name, each in listed.items() if not each.is_technical]
-    is_open = "more settings shown" in window.screen.folded
+    is_open = _PLAIN in window.screen.folded
     for name in [name for name in listed if name in only] if only else listed if is_open else plain:
         declared = listed[name]
         _draw(ui, window, lane, ui.take(column, "top", 28), declared, None)
@@ -33,7 +35,7 @@ def draw_parameters(
             ui.take(column, "top", 2)
     if len(plain) < len(listed) and not only:
         row, tip = ui.take(column, "top", 22), "Settings in the terms of its paper"
-        fold = partial(window.screen.folded.symmetric_difference_update, {"more settings shown"})
+        fold = partial(window.screen.folded.symmetric_difference_update, {_PLAIN})
         ink = ui.theme.ink if ui.zone("technical", row, click=fold, tip=tip) else ui.theme.muted
         ui.icon("up" if is_open else "step", ui.take(row, "left", 10).center, ink, 11)
         ui.text("Fewer settings" if is_open else "More settings", ui.inset(row, 6, 0), SMALL, ink)

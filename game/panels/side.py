@@ -5,6 +5,7 @@ from functools import partial
 from pygame import Rect
 
 from engine import Change
+from engine.doors.insight import TRUTHS
 from engine.doors.window import (
     LAYERS,
     LOSES_THE_TRIP,
@@ -19,6 +20,7 @@ from game.panels.why import draw_why
 from game.panels.workspace import Workspace
 from game.panels.world import draw_world
 from game.ui.canvas import LABEL, SMALL, cut
+from game.ui.terms import explain, meaning
 from game.ui.widgets import Look
 
 
@@ -74,7 +76,7 @@ def _section(space: Workspace, column: Rect, name: str, title: str) -> bool:
         ui.field("seed", field, str(seed), space.commands.set_seed, tip)
         ui.text("seed", ui.take(row, "right", 36), SMALL, ui.theme.muted)
     fold = partial(folded.symmetric_difference_update, {name})
-    hovered = ui.zone(f"{name} heading", row, click=fold)
+    hovered = ui.zone(f"{name} heading", row, click=fold, tip=meaning(f"{name} heading"))
     ink = ui.theme.ink if hovered else ui.theme.muted
     ui.icon("step" if name in folded else "down", ui.take(row, "left", 10).center, ink, 13)
     ui.text(title.upper(), ui.inset(row, 6, 0), LABEL, ink)
@@ -108,6 +110,8 @@ def _draw_agents(space: Workspace, column: Rect) -> None:
         ui.take(column, "top", 4)
         draw_parameters(ui, window, lane, column)
         ui.take(column, "top", 6)
+    if window.frame.shares_parameters:
+        _draw_alike(space, column)
     extras = {"add": "Add agent", "human": "Play yourself"}
     if any(map(agent_file, window.frame.scenario.agents)):
         extras["reload"] = "Reload"
@@ -116,15 +120,36 @@ def _draw_agents(space: Workspace, column: Rect) -> None:
         space.button(name, place, label, "filled")
 
 
+def _draw_alike(space: Workspace, column: Rect) -> None:
+    ui, labels = space.ui, {"by the book": "Textbook", "alike": f"As {space.window.lane.index + 1}"}
+    words = "Same settings:"
+    widths = [
+        ui.width(words, SMALL) + 2,
+        *(ui.button_width(x, style=SMALL) for x in labels.values()),
+    ]
+    label, *places = ui.flow(column, widths, 26, 5)
+    explain(ui, "same settings", label)
+    ui.text(words, label, SMALL, ui.theme.muted)
+    for (name, text), place in zip(labels.items(), places, strict=True):
+        space.button(name, place, text, "filled", style=SMALL)
+
+
 def _draw_toggles(space: Workspace, column: Rect) -> None:
     ui, window = space.ui, space.window
-    toggles = window.lane.toggles
-    places = ui.flow(column, [ui.width(each.name, SMALL) + ui.px(18) for each in toggles], 24, 5)
-    for count, (each, place) in enumerate(zip(toggles, places, strict=True), 1):
-        tip = f"{'Hide' if each.on else 'Show'} it" + (f" (Alt+{count})" if count < 10 else "")
-        switch = partial(window.show, each.name, not each.on)
-        look: Look = "primary" if each.on else "filled"
-        ui.button(f"show {each.name}", place, switch, each.name, look=look, tip=tip, style=SMALL)
+    numbered = [*enumerate(window.lane.toggles, 1)]
+    for is_truth in False, True:
+        toggles = [(count, each) for count, each in numbered if (each.name in TRUTHS) == is_truth]
+        if is_truth and toggles:
+            row = ui.take(column, "top", 20)
+            explain(ui, "the truth", row)
+            ui.text("What only the lab knows", row, SMALL, ui.theme.muted)
+        widths = [ui.width(each.name, SMALL) + ui.px(18) for _, each in toggles]
+        for (count, each), place in zip(toggles, ui.flow(column, widths, 24, 5), strict=True):
+            tip = meaning(f"show {each.name}") or f"{'Hide' if each.on else 'Show'} it"
+            tip += f" (Alt+{count})" if count < 10 else ""
+            switch = partial(window.show, each.name, not each.on)
+            look: Look = "primary" if each.on else "filled"
+            ui.button(f"show {each.name}", place, switch, each.name, "", look, tip, SMALL)
 
 
 def _draw_scheduled(space: Workspace, column: Rect) -> None:

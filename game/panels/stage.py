@@ -8,7 +8,7 @@ from pygame import Rect
 
 from engine import Graph, Maze, Outcome, Table, World
 from engine.compiled import NONE
-from engine.doors.insight import Focus
+from engine.doors.insight import Focus, never_entered
 from engine.doors.window import MOVES, PIT, WALL
 from game.boards.graph import GraphBoard, graph_aspect
 from game.boards.graph_tools import press_on_graph, turn_cost
@@ -20,13 +20,14 @@ from game.boards.maze_tools import press_on_maze
 from game.boards.slip import draw_slip
 from game.boards.table import TableBoard, branch_facts, move_facts, press_on_table
 from game.boards.table_diagram import DiagramBoard, diagram_bounds
-from game.boards.table_grid import GridBoard, never_entered
+from game.boards.table_grid import GridBoard
 from game.dialogs.cost import edge_name
 from game.panels.workspace import Workspace
 from game.state.frame import LaneView, Spot, grid_of
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, STRONG, cut
 from game.ui.input import Turn
+from game.ui.terms import meaning
 from game.ui.widgets import Ui
 
 _HEAD, _GAP, _LARGEST_CELL = 26, 12, 110  # points
@@ -46,7 +47,7 @@ class Stage:
         self._space, self._ui, self._window = space, space.ui, space.window
         lanes = self._window.frame.lanes
         self._scales = heat_scales(lanes)
-        self._legend = Legend(self._ui, self._window, self._scales)
+        self._legend = self._new_legend()
         world = lanes[0].world
         self._cells = grid_of(world)
         self._aspect = _aspect(self._window, world)
@@ -74,12 +75,17 @@ class Stage:
         if height := self._legend_height(room):
             self._draw_legend(room, places[-1][1].bottom + self._ui.px(6), height)
 
+    def _new_legend(self) -> Legend:
+        """A lesson teaches the papers' own terms."""
+        is_plain = not self._space.teacher.lesson
+        return Legend(self._ui, self._window, self._scales, in_plain_words=is_plain)
+
     def _draw_legend(self, room: Rect, top: int, height: int) -> None:
         """In smaller type, if it would not fit otherwise."""
         ui, legend = self._ui, self._legend
         for zoom in 1, 0.9, 0.8, 0.7, 0.6:
             with ui.zoomed(zoom):
-                legend = legend if zoom == 1 else Legend(ui, self._window, self._scales)
+                legend = legend if zoom == 1 else self._new_legend()
                 if legend.height(room) <= max(height, room.bottom - top):
                     legend.draw(room, top)
                     return
@@ -130,7 +136,9 @@ class Stage:
             return
         is_race, is_tall = len(window.frame.lanes) > 1, rect.height > ui.px(_HEAD + 4)
         focus = partial(setattr, window, "focus", lane.index)
-        ui.zone(f"head {lane.index}", rect, click=focus, tip="" if lane.is_human else lane.told)
+        about = "" if lane.is_human else f"{meaning(lane.title)} {lane.told}".strip()
+        ui.zone(f"head {lane.index}", rect, click=focus, tip=about)
+        name = lane.spec.kind.title if self._space.teacher.lesson else lane.title
         row = ui.take(rect, "top", _HEAD - 3 * is_tall)
         if is_race:
             ui.badge(ui.take(row, "left", 18).center, lane.index)
@@ -141,21 +149,23 @@ class Stage:
             second = ui.take(rect, "top", 16)
             beside_status = ui.inset(second, 5, 0).inflate(-ui.width(lane.status, SMALL), 0)
             count = ui.first_fitting([count, episode], beside_status, SMALL)
-            cut(second, "left", ui.text(count, second, SMALL, muted) + ui.px(10))
+            place = cut(second, "left", ui.text(count, second, SMALL, muted) + ui.px(10))
+            ui.zone(f"count {lane.index}", place, click=focus, tip=meaning("episode"))
             status = ui.first_fitting([lane.status, ""], second, SMALL)
             ui.text(status, second, SMALL, muted, "right")
         elif row.width >= ui.px(300):
             width = max(ui.width(count, SMALL), ui.width(f"{episode} · step 000", SMALL))
-            ui.text(count, cut(row, "right", width), SMALL, muted)
+            ui.text(count, place := cut(row, "right", width), SMALL, muted)
+            ui.zone(f"count {lane.index}", place, click=focus, tip=meaning("episode"))
             ui.take(row, "right", 10)
         is_lit = is_race and lane is window.lane and not window.screen.presenting
         ink = ui.theme.accent if is_lit else None
         settings, telling = lane.settings, lane.telling
-        spare = row.width - ui.width(lane.title, STRONG) - ui.px(8)
+        spare = row.width - ui.width(name, STRONG) - ui.px(8)
         if telling and ui.width(telling, SMALL) > spare:
             ui.text(telling, row, STRONG, ink)
             return
-        title = ui.first_fitting([lane.title, lane.spec.kind.name, lane.title], row, STRONG)
+        title = ui.first_fitting([name, lane.spec.kind.name, name], row, STRONG)
         cut(row, "left", ui.text(title, row, STRONG, ink) + ui.px(8))
         status = "" if is_tall else lane.status
         words = [" · ".join(filter(None, [each, status])) for each in (settings, telling)]

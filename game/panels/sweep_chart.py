@@ -107,9 +107,8 @@ def _draw_head(space: Workspace, room: Rect, axis: Axis) -> None:
     titles = [f"{name} against {axis.label}" for name in (gauge.heading, gauge.title)]
     draw_title(space, row, [*titles, gauge.title])
     if found:
-        span = f"{'after' if gauge.is_standing else 'over'} {found.episodes:,} episodes"
         keys = [("optimum", "dashes")] * bool(np.isfinite(found.optima).any())
-        keys += [("now", "ring"), (f"mean of {found.seeds} seeds, 95%", "band"), (span, "")]
+        keys += [("now", "ring"), (f"mean of {found.seeds} seeds, 95%", "band"), (found.span, "")]
         draw_keys(ui, keys, row, room)
 
 

@@ -14,9 +14,9 @@ from game.ui.canvas import STRONG, Style, cut
 from game.ui.widgets import Look, Ui
 
 _MODES = {"maze": "Maze", "graph": "Graph", "lessons": "Lessons", "campaign": "Play"}
-_FILES = {"new": "New", "open": "Open", "save": "Save", "export": "Export"}
+_FILES = {"examples": "Examples", "new": "New", "open": "Open", "save": "Save", "export": "Export"}
 _OTHERS = ("undo", "redo"), ("smaller", "larger", "theme", "present", "help")
-_LABELS_FROM, _NAME_FROM, _ICONS_FROM = 1180, 1050, 900  # the bar's width, in points
+_LABELS_FROM, _NAME_FROM, _ICONS_FROM = 1290, 1080, 930  # the bar's width, in points
 
 
 def draw_top_bar(space: Workspace, rect: Rect) -> None:
@@ -94,13 +94,21 @@ def _draw_world(space: Workspace, room: Rect) -> None:
     ui.take(room, "left", 6)
     if not member or scenario.title != member.title:
         room.width -= ui.px(38)
-        cut(room, "left", ui.text(scenario.title, room, STRONG) + ui.px(6))
+        _draw_name(space, room, scenario.title)
     else:
         title = FAMILIES[member.family].title
         if ui.width(title, STRONG) + ui.px(150) <= room.width:
-            cut(room, "left", ui.text(title, room, STRONG) + ui.px(4))
+            _draw_name(space, room, title)
         space.button("previous world", ui.take(room, "left", 24))
         field, tip = ui.inset(ui.take(room, "left", 52), 1, 2), "Type its number"
         ui.field("number", field, str(member.number), space.opening.go_to_number, tip)
         space.button("next world", ui.take(room, "left", 24))
     space.button("roll", ui.take(room, "left", 32))
+
+
+def _draw_name(space: Workspace, room: Rect, name: str) -> None:
+    ui, command = space.ui, space.commands["rename"]
+    place = cut(room, "left", max(min(ui.width(name, STRONG), room.width), 0))
+    is_lit = ui.zone("rename", place, click=command.run, tip=command.tip)
+    ui.text(name, place, STRONG, ui.theme.accent if is_lit else None)
+    ui.take(room, "left", 5)

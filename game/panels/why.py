@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from engine import Outcome, Table
-from engine.doors.insight import Choice, Explanation, Step, Verdict
+from engine.doors.insight import Choice, Explanation, Step, Verdict, percent, short_name, signed
 from engine.doors.window import number
-from game.boards.layers import percent, signed
-from game.boards.table import short_name
 from game.panels.thought import draw_thought
 from game.state.frame import LaneView
 from game.state.window_state import WindowState
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, Style, cut
+from game.ui.terms import explain
 from game.ui.theme import Colour, mix
 from game.ui.widgets import Ui
 
@@ -48,6 +47,7 @@ def draw_why(ui: Ui, window: WindowState, column: Rect, *, with_update: bool = T
         word, tint = ("explored", theme.bad) if explanation.explored else ("exploited", theme.good)
         tag = ui.inset(ui.take(row, "right", 72), 0, 2)
         ui.box(tag, mix(theme.panel, tint, 0.15), 10)
+        explain(ui, f"move {word}", tag)
         ui.text(word, tag, LABEL, tint, "centre")
     elif lane.stepped_in.states_rewards:  # a person is told what an agent would be
         cut(row, "right", ui.text(f"reward {signed(0.0 - step.cost)}", row, STRONG, align="right"))
@@ -56,6 +56,8 @@ def draw_why(ui: Ui, window: WindowState, column: Rect, *, with_update: bool = T
         _draw_verdict(ui, lane, column, step, lane.verdict)
     top = column.y
     ui.paragraph(explanation.reason, column, BODY)
+    if explanation.source:
+        ui.zone("source", Rect(column.x, top, column.width, column.y - top), tip=explanation.source)
     column.y = max(column.y, top + 2 * ui.face(BODY).line) + ui.px(4)  # so that the table stays put
 
     _draw_choices(ui, lane, column, step.action, explanation)
@@ -126,7 +128,10 @@ def _draw_choices(
         ui.text(move, ui.inset(row, 3, 0), style, ink)
 
     if ranked:
-        write(ui.take(column, "top", 18), "move", titles, SMALL, theme.muted)
+        write((head := ui.take(column, "top", 18)).copy(), "move", titles, SMALL, theme.muted)
+        for title, width in zip(titles[::-1], widths[::-1], strict=True):
+            explain(ui, title, cut(head, "right", width))
+        explain(ui, "move", head)
     for action, chance, value, _ in sorted(ranked[:_MOST_CHOICES]):
         row, is_taken = ui.take(column, "top", 20), action == taken
         if chance > 0:  # a bar behind the move and its chance

@@ -73,7 +73,11 @@ def draw_world(space: Workspace, column: Rect) -> None:
             _draw_dial(space, column, dial, values[dial])
         row, is_open = ui.take(column, "top", 24), "traps" not in folded
         fold = partial(folded.symmetric_difference_update, {"traps"})
-        ink = ui.theme.ink if ui.zone("traps heading", row, click=fold) else ui.theme.muted
+        ink = (
+            ui.theme.ink
+            if ui.zone("traps heading", row, click=fold, tip="More of the world's settings")
+            else ui.theme.muted
+        )
         ui.icon("down" if is_open else "step", ui.take(row, "left", 10).center, ink, 11)
         ui.text("Noise and traps", ui.inset(row, 6, 0), SMALL, ink)
         if is_open:

@@ -8,6 +8,7 @@ from pygame import Rect
 
 from engine import Graph, Table
 from engine.compiled import FloatGrid
+from engine.doors.insight import survey
 from engine.doors.window import REMOVED
 from game.ui.canvas import Point
 
@@ -40,7 +41,7 @@ class Camera:
     def bounds_of(self, graph: Graph | Table) -> Bounds:
         """As they were when it was first shown, so that moving a node does not move the view."""
         if self._bounds is None:
-            self._bounds, self.spacing = _survey(graph.positions[graph.surface != REMOVED])
+            self._bounds, self.spacing = survey(graph.positions[graph.surface != REMOVED])
         return self._bounds
 
     def view(
@@ -72,16 +73,3 @@ class Camera:
         old, self.zoom = self.zoom, min(max(self.zoom * factor, 1.0), self.max_zoom)
         (x, y), pull = about or self.centre, 1 - old / self.zoom
         self.pan((x - self.centre[0]) * pull, (y - self.centre[1]) * pull)
-
-
-def _survey(positions: FloatGrid) -> tuple[Bounds, float]:
-    """The bounds of the nodes, and the usual distance from one to its nearest neighbour."""
-    low, extent = positions.min(0), np.ptp(positions, axis=0)
-    sample = positions[:: max(len(positions) // 48, 1)]
-    gaps = [np.hypot(*(positions - each).T) for each in sample]
-    nearest = [each[each > 0].min() for each in gaps if each.any()]
-    close, usual = np.percentile(nearest or [1.0], [10, 50]).tolist()
-    spacing = min(usual, max(3 * close, usual / 2))  # so that few nodes overlap
-    width, height = np.maximum(extent, 3 * spacing).tolist()
-    left, top = (low + (extent - (width, height)) / 2).tolist()
-    return (left, top, width, height), spacing

@@ -4,8 +4,9 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 from types import MappingProxyType
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,19 +14,15 @@ from engine import Change, Graph, Scenario, Table, World
 from engine.compiled import Counts, Flags
 from engine.doors.insight import (
     ERRORS,
-    TRUE_MOVES,
     TRUTHS,
-    ActionHeat,
-    AnyHeat,
-    Arrows,
     Explanation,
-    Heat,
     Layer,
+    Layered,
     Overlay,
-    Regions,
     Step,
     Verdict,
     Views,
+    fills,
     judged,
 )
 from engine.doors.insight import grid_of as grid_of
@@ -43,9 +40,10 @@ from engine.doors.window import (
     due_at,
     gauge_for,
     number,
+    shared,
 )
+from game.ui.terms import plain
 
-Kind = TypeVar("Kind")
 _SMALL_WORLD = 20_000  # actions: up to here, hovering works out the hidden overlays too
 
 
@@ -74,7 +72,7 @@ class Toggle(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LaneView:
+class LaneView(Layered):
     index: int
     world: World
     spec: Spec
@@ -125,20 +123,6 @@ class LaneView:
             if not each.only_if or self.spec.settings[each.only_if[0]] in each.only_if[1].split("|")
         }
 
-    @property
-    def heat(self) -> AnyHeat | None:
-        return self.first(Heat) or self.first(ActionHeat)
-
-    def all(self, kind: type[Kind]) -> list[Kind]:
-        return [layer for layer in self.layers if isinstance(layer, kind)]
-
-    def arrows(self, *, true: bool) -> Arrows | None:
-        """The world's best moves, or else the agent's own."""
-        return next((each for each in self.all(Arrows) if (each.label == TRUE_MOVES) == true), None)
-
-    def first(self, kind: type[Kind]) -> Kind | None:
-        return next(iter(self.all(kind)), None)
-
 
 class GhostView(NamedTuple):
     lane: int
@@ -176,6 +160,11 @@ class Frame:
         for change in sorted(changes, key=lambda c: (c.episode is None, due_at(c))):
             found.setdefault(change.moment, []).append(change)
         return found
+
+    @property
+    def shares_parameters(self) -> bool:
+        """Whether any two of its agents could be given the same setting."""
+        return any(shared(one.spec, other.spec) for one, other in combinations(self.lanes, 2))
 
     @property
     def human(self) -> LaneView | None:
@@ -220,7 +209,7 @@ def _view(
     if isinstance(world, Graph | Table) and not grid_of(world):
         _ = world.positions  # a first layout can take seconds, which the window must not wait for
     offered = views.overlays()
-    shown = _shown(offered, wanted.overlays, "graph" if isinstance(world, Graph) else "maze")
+    shown = views.shown(wanted.overlays, offered)
     gives_it_away = in_fog and Told.TRUTH in agent.told
     layers = (views.fog(),) if gives_it_away else _made(shown, in_fog)
     own, declared = run.spec.settings, run.spec.kind.parameters()
@@ -233,7 +222,7 @@ def _view(
         index=index,
         world=world,
         spec=run.spec,
-        title=agent.title,
+        title=plain(agent.title) if len(race.lanes) == 1 else agent.title,
         telling=_in_words(telling),
         settings=_in_words(telling | unusual),
         told=f"It is told {agent.told.describe() if agent.told else 'nothing in advance'}.",
@@ -258,7 +247,7 @@ def _view(
         history=lane.history.copy(),
         trace=trace,
         edited_in=lane.edited_in + meeting_edit,
-        toggles=tuple(Toggle(each.name, each in shown, _fills(each)) for each in offered),
+        toggles=tuple(Toggle(each.name, each in shown, fills(each)) for each in offered),
         layers=layers,
         tried=np.asarray(views.crossings() > 0) if in_fog else None,
         bumped=_bumped(views) if in_fog else None,
@@ -287,18 +276,6 @@ def _in_words(settings: Mapping[str, float | str]) -> str:
     return ", ".join(
         f"{n} {to if isinstance(to, str) else number(to)}" for n, to in settings.items()
     )
-
-
-def _fills(overlay: Overlay) -> bool:
-    return overlay.kind in (Heat, ActionHeat, Regions)
-
-
-def _shown(offered: list[Overlay], chosen: Mapping[str, bool], layout: str) -> list[Overlay]:
-    usual = chosen.get("*", True)
-    shown = [each for each in offered if chosen.get(each.name, usual and layout in each.shown_on)]
-    age = {name: position for position, name in enumerate(chosen)}
-    fill = max(filter(_fills, shown), key=lambda each: age.get(each.name, -1), default=None)
-    return [each for each in shown if each is fill or not _fills(each)]
 
 
 def _exists(spot: Spot | None, lanes: tuple[LaneView, ...]) -> bool:

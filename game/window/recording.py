@@ -8,11 +8,12 @@ import numpy as np
 import pygame
 
 from engine import InputError, Scenario
-from engine.doors.window import Lab, replacing
+from engine.doors.window import Gauge, Lab, replacing
+from game.actions.figures import Paper, save_boards, save_chart
 from game.actions.saving import save_png
 from game.panels.workspace import Workspace
 from game.state.background import Work, in_one_go
-from game.state.frame import make_frame
+from game.state.frame import Wanted, make_frame
 from game.state.storage import Preferences
 from game.state.window_state import WindowState
 from game.ui.theme import load_theme
@@ -27,11 +28,22 @@ _FRAMES, _FRAME_MS, _LAST_FRAME_MS = 150, 80, 2500
 _POINTS = 1100, 620  # the picture's size in points, which sets how large its type is
 
 
-def record(
-    scenario: Scenario, clock: int, path: Path, size: tuple[int, int] = SIZE, theme: str = "light"
-) -> Work:
+def record(scenario: Scenario, clock: int, paper: Paper, wanted: Wanted) -> Work:
     """A PNG shows the race at `clock`, and a GIF the way there."""
-    return _record(_studio(size, theme), scenario, clock, path)
+    space = _studio(paper.pixels, paper.theme)
+    space.window.worker.wanted = wanted
+    return _record(space, scenario, clock, paper.path)
+
+
+def record_figure(scenario: Scenario, clock: int, paper: Paper, wanted: Wanted, part: str) -> Work:
+    """The "board" of each agent, or the "chart", as at `clock`."""
+    lab = Lab(scenario)
+    lab.race.measure_error(wanted.gauge is Gauge.VALUE_ERROR)
+    lab.race.aim(clock)
+    while not lab.race.work(0.1):
+        yield lab.race.progress
+    frame = make_frame(lab, wanted)
+    save_chart(frame, paper) if part == "chart" else save_boards(frame.lanes, paper)
 
 
 def record_window(shown: Workspace, path: Path) -> Work:
@@ -60,6 +72,7 @@ def _record(space: Workspace, scenario: Scenario, clock: int, path: Path) -> Wor
     if (suffix := path.suffix.casefold()) not in (".png", ".gif"):
         raise InputError(f"{path}: a recording's name must end in .png or .gif")
     lab, images = Lab(scenario), []
+    lab.race.measure_error(space.window.worker.wanted.gauge is Gauge.VALUE_ERROR)
     # Slowly at first, when there is most to learn.
     shares = np.linspace(0, 1, _FRAMES) ** 1.6 if suffix == ".gif" else np.ones(1)
     clocks = np.unique(np.rint(shares * clock).astype(np.int64)).tolist()

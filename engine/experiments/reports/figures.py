@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-FORMATS = ("png", "svg")
+FORMATS = ("png", "svg", "pdf")
+SIDES = 100, 10_000  # the pixels that a figure may have, across or down
+_USUAL_INCHES, _LEAST_DPI = (9, 5), 80
+OPTIMUM: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 1.3}
 _MAX_POINTS = 1500  # more than a chart has pixels for
 _UNPRINTABLE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -99,6 +102,29 @@ def draw_curve(axes: "Axes", curve: Curve, **style: Any) -> None:
         axes.fill_between(x, low, high, color=colour(curve.lane), alpha=0.2, linewidth=0)
 
 
+def draw_curves(axes: "Axes", curves: Sequence[Curve], **style: Any) -> None:
+    """A curve that later ones would hide is wider, and shows on both sides of them."""
+    points = [np.array([_thinned(curve.x), _thinned(curve.y)]) for curve in curves]
+    every = np.concatenate([[], *(y[np.isfinite(y)] for _, y in points)])
+    near = 0.002 * np.ptp(every) if len(every) else 0
+    for index, (curve, (x, y)) in enumerate(zip(curves, points, strict=True)):
+        later = (
+            points[n]
+            for n in range(index + 1, len(curves))
+            if points[n].size and not curves[n].ghost
+        )
+        gaps = (np.abs(np.interp(x, other[0], other[1], np.inf, np.inf) - y) for other in later)
+        covers = (
+            sum(np.mean(gap <= near) > 0.5 for gap in gaps) if len(x) and not curve.ghost else 0
+        )
+        draw_curve(axes, curve, **style, **({"linewidth": 2 + 2.6 * covers} if covers else {}))
+
+
+def legend_columns(figure: "Figure", curves: Sequence[Curve]) -> int:
+    widest = max((len(curve.label) for curve in curves), default=0)
+    return min(5, max(1, int(8.9 * figure.get_figwidth()) // (widest + 8)))
+
+
 def chart(
     curves: Sequence[Curve],
     optimum: Sequence[Curve] = (),
@@ -106,10 +132,15 @@ def chart(
     title: str = "",
     quantity: str = "Cost",
     regrets: Sequence[Curve] = (),
+    *,
+    heading: str = "",
+    inches: tuple[float, float] | None = None,
+    is_linear: bool = False,
 ) -> "Figure":
     """A quantity by episode, with the true optimum, and a mark where each lane met an edit.
 
     Any `regrets` get a panel below. So do failures, since an episode that fails may be cheap.
+    A `heading` names the axis in place of the quantity.
     """
     from matplotlib.ticker import MaxNLocator
 
@@ -120,21 +151,20 @@ def chart(
     ]
     fails = any(np.any(curve.y) for curve in failures)
     has_regret = any(np.isfinite(curve.y).any() for curve in regrets)
-    shown = [(f"{quantity} of the episode", curves, 4)]
+    shown = [(heading or f"{quantity} of the episode", curves, 4)]
     shown += [("Regret", regrets, 3)] * has_regret + [("Failed, %", failures, 1)] * fails
     heights = [height for *_, height in shown]
     figure, panels = new_figure(
-        title, len(shown), 1, (9, 1 + sum(heights)), sharex=True, height_ratios=heights
+        title, len(shown), 1, inches or (9, 1 + sum(heights)), sharex=True, height_ratios=heights
     )
     longest = max((np.size(curve.x) for curve in curves), default=0)
     blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
     for axes, (name, own, _) in zip(panels, shown, strict=True):
         label(axes, f"Episode{blocks}" if axes is panels[-1] else "", name)
-        for curve in own:
-            draw_curve(axes, curve)
+        draw_curves(axes, own)
     axes = panels[0]
     for curve in optimum:
-        line = {"color": INK, "linestyle": "--", "linewidth": 1.3, "drawstyle": "steps-mid"}
+        line = {**OPTIMUM, "drawstyle": "default" if is_linear else "steps-mid"}
         draw_curve(axes, curve._replace(label=curve.label or "optimum"), **line)
     for episode in {episode for _, episode in marks}:
         lanes = {lane for lane, at in marks if at == episode}
@@ -142,14 +172,13 @@ def chart(
         axes.axvline(episode, color=shade, linestyle=":", linewidth=1.2)
     if marks:
         axes.plot([], [], color=MUTED, linestyle=":", linewidth=1.2, label="change")
-    _scale(axes, [*curves, *optimum])
+    scale_axis(axes, [*curves, *optimum], is_linear)
     if has_regret:
-        _scale(panels[1], regrets)
+        scale_axis(panels[1], regrets)
     if fails:
         panels[-1].set_ylim(-5, 105)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    widest = max((len(curve.label) for curve in curves), default=0)
-    legend(figure, min(5, max(1, 80 // (widest + 8))))
+    legend(figure, legend_columns(figure, curves))
     return figure
 
 
@@ -162,19 +191,57 @@ def save_chart(
     quantity: str = "Cost",
     regrets: Sequence[Curve] = (),
 ) -> None:
-    """Write `chart` as PNG or SVG, by the suffix."""
-    image = rendered(chart(curves, optimum, marks, title, quantity, regrets), format_of(Path(path)))
-    with replacing(Path(path)) as draft:
+    """Write `chart` as PNG, SVG or PDF, by the suffix."""
+    save_figure(chart(curves, optimum, marks, title, quantity, regrets), Path(path))
+
+
+def save_figure(figure: "Figure", path: Path, pixels: tuple[int, int] | None = None) -> None:
+    """In the format of the suffix. A PDF has no pixels, and takes their proportions."""
+    kind, dpi = format_of(path), 160.0
+    if pixels:
+        dpi = pixels[0] / inches_for(pixels)[0]
+        across, down = ((side + 0.01) / dpi for side in pixels)  # a PNG's are rounded down
+        figure.set_size_inches(across, down)
+    image = rendered(figure, kind, dpi)
+    if pixels and kind == "svg":
+        size = b'width="%dpx" height="%dpx"' % pixels
+        image = re.sub(rb'width="[\d.]+pt" height="[\d.]+pt"', size, image, count=1)
+    with replacing(path) as draft:
         draft.write_bytes(image)
+
+
+def inches_for(pixels: tuple[int, int]) -> tuple[float, float]:
+    """A larger figure is the same one in finer detail. In a small one the type stays legible."""
+    if not all(SIDES[0] <= side <= SIDES[1] for side in pixels):
+        raise InputError("a figure has from {:,} to {:,} pixels each way".format(*SIDES))
+    dpi = min(side / inches for side, inches in zip(pixels, _USUAL_INCHES, strict=True))
+    dpi = max(dpi, min(_LEAST_DPI, pixels[0] / 4.5, pixels[1] / 3))
+    return pixels[0] / dpi, pixels[1] / dpi
+
+
+def recolour(figure: "Figure", ink: str, muted: str, faint: str, ground: str) -> None:
+    """Give a figure these colours in place of its own, and keep those of its curves."""
+    from matplotlib.colors import same_color
+    from matplotlib.lines import Line2D
+    from matplotlib.text import Text
+
+    figure.set_facecolor(ground)
+    for axes in figure.axes:
+        axes.set_facecolor(ground)
+        axes.spines[:].set_color(muted)
+        axes.tick_params(which="both", color=muted, labelcolor=ink, grid_color=faint)
+    for part in figure.findobj():
+        if isinstance(part, Text | Line2D) and same_color(part.get_color(), INK):
+            part.set_color(ink)
 
 
 def format_of(path: Path) -> str:
     if (kind := path.suffix[1:].casefold()) not in FORMATS:
-        raise InputError(f"{path}: a figure's name must end in .png or .svg")
+        raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf")
     return kind
 
 
-def rendered(figure: "Figure", kind: str) -> bytes:
+def rendered(figure: "Figure", kind: str, dpi: float = 160) -> bytes:
     """All text is drawn as it stands: a dollar sign in a name starts no formula."""
     from matplotlib.text import Text
     from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
@@ -190,16 +257,17 @@ def rendered(figure: "Figure", kind: str) -> bytes:
         text.set_parse_math(False)
         text.set_text(printable(text.get_text()))
     image = io.BytesIO()
-    figure.savefig(image, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else {})
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
+    figure.savefig(image, format=kind, dpi=dpi, metadata=undated)
     figure.set_layout_engine("none")  # it is laid out, which took half the time
     return image.getvalue()
 
 
-def _scale(axes: "Axes", curves: Sequence[Curve]) -> None:
+def scale_axis(axes: "Axes", curves: Sequence[Curve], is_linear: bool = False) -> None:
     """Logarithmic where the values span that much; else from 0, unless that would hide some."""
     values = np.concatenate([[], *(_thinned(curve.y) for curve in curves)])
     values = values[np.isfinite(values)]
-    if len(values) and 0 < 20 * values.min() < values.max():
+    if len(values) and not is_linear and 0 < 20 * values.min() < values.max():
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.8 * values.min())
     elif (values >= 0).all():

@@ -163,9 +163,11 @@ def test_a_hundred_seeds_lay_their_mean_on_the_chart_and_all_exports_work(window
     firsts = np.concatenate([engine.Run(engine.paper_maze(2), seed=s).play() for s in range(100)])
     assert band.mean[0] == pytest.approx(firsts["cost"].mean())
     assert band.failed[0] == pytest.approx(np.mean(firsts["outcome"] != engine.Outcome.TARGET))
-    for kind in "Episodes (CSV)", "Chart (SVG)", "Screenshot (PNG)", "Slide (PNG)", "Maze (TXT)":
+    for kind in "Episodes (CSV)", "Chart…", "Screenshot (PNG)", "Slide (PNG)", "Maze (TXT)":
         lab.key("Ctrl+E")
         lab.click(f"item {kind}")
+        if kind == "Chart…":
+            lab.click("SVG")
         lab.key("Enter")
         lab.settle()
     rows = list(csv.DictReader((tmp_path / "maze-2-episodes.csv").read_text().splitlines()))

@@ -9,7 +9,7 @@ import pytest
 
 import engine
 from engine.agents.insight import Fog, Heat
-from engine.experiments.reports.heat import SHADES, shared_scale
+from engine.experiments.reports.boards.heat import SHADES, shared_scale
 from engine.simulation.views import Views
 from game.boards.board import HEAT
 from game.boards.heat import heat_scales

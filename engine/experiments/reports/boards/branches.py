@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine import Outcome, Table
 from engine.compiled import FloatGrid
+from engine.experiments.reports.boards.layers import signed
+from engine.mdp.dynamics import Outcome
+from engine.readable import number
+from engine.worlds.table import Table
+from engine.worlds.world import World
 
 _SHARES = np.linspace(0, 1, 25)[:, None]
 _CUBIC = np.hstack([math.comb(3, n) * _SHARES**n * (1 - _SHARES) ** (3 - n) for n in range(4)])
@@ -60,6 +64,34 @@ def moves_of(table: Table, state: int, spacing: float) -> list[Move]:
     for branches, way in zip(loops, pen.free_ways([*towards], len(loops)), strict=True):
         moves.append(Move(alike[branches], branches, *pen.loop(branches, way, len(loops))))
     return moves
+
+
+def reward_text(branch: Branch) -> str:
+    """Empty where there is none."""
+    mean = signed(branch.reward)
+    return f"{mean} ± {number(branch.noise, 2)}" if branch.noise else mean * bool(branch.reward)
+
+
+def short_name(world: World, state: int) -> str:
+    """A table's state may be described after a colon."""
+    return world.name(state).partition(": ")[0] if isinstance(world, Table) else world.name(state)
+
+
+def at_distance(curve: FloatGrid, distance: float) -> tuple[FloatGrid, FloatGrid]:
+    """The point at which it first gets so far from where it begins, and its direction there."""
+    gaps = np.hypot(*(curve - curve[0]).T)
+    beyond = max(int((gaps >= min(distance, gaps.max())).argmax()), 1)
+    way = curve[beyond] - curve[beyond - 1]
+    share = (gaps[beyond] - distance) / max(gaps[beyond] - gaps[beyond - 1], 1e-9)
+    return curve[beyond] - way * min(max(share, 0), 1), way
+
+
+def name_of_move(table: Table, move: Move, *, in_full: bool = False) -> str:
+    state, count = table.origin[move.actions[0]], len(move.actions)
+    others = np.diff(table.first[state : state + 2])[0] - count
+    if count > max(others, 2) and not in_full:
+        return "others" if others else "any"
+    return ", ".join(map(table.action_name, move.actions))
 
 
 class _Pen:

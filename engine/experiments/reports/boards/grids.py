@@ -1,6 +1,7 @@
 """The geometry of worlds that are drawn as cells. The window and the figures share it."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -75,6 +76,21 @@ def wedges(count: int) -> FloatGrid:
 def number_places(count: int) -> FloatGrid:
     """Where each wedge bears its number, from the middle of a cell."""
     return np.asarray(DIRECTIONS[:count] * (0.31, 0.36))
+
+
+def number_rooms(count: int) -> Floats:
+    """How wide each of those may be."""
+    return np.where(DIRECTIONS[:count, 0] == 0, 0.56 if count == 4 else 0.3, 0.35)
+
+
+def leap(ends: FloatGrid, cell: float) -> FloatGrid:
+    """A bowed path between the rims of two cells, from a portal to its exit."""
+    (start, end), along = ends, np.linspace(0, 1, 33)[:, None]
+    length = max(math.dist(start, end), 1e-9)
+    bow = (start + end) / 2 + (end - start)[::-1] * (1, -1) * min(cell / length, 0.45)
+    path = (1 - along) ** 2 * start + 2 * along * (1 - along) * bow + along**2 * end
+    clearance = np.minimum(np.hypot(*(path - start).T), np.hypot(*(path - end).T))
+    return np.asarray(path[clearance > cell * 0.42])
 
 
 def spellings(value: float) -> list[str]:
