@@ -18,6 +18,7 @@ from game.ui.widgets import Look
 _ROW, _GAP = 28, 6  # points
 _TWO_COLUMNS_FROM, _LABELS_FROM, _LEAST_FOR_BOARDS = 780, 900, 200
 _ROOMY_FROM = 560
+_PREVIEW = Style(15)
 _PANES: dict[str, dict[str, Any]] = {
     "Chart": {"why": False, "about": None},
     "Large chart": {"why": False, "about": "chart"},
@@ -61,7 +62,7 @@ def _draw_strip(space: Workspace, column: Rect) -> None:
     icon, tip = ("down", "Show the words") if author.is_folded else ("fold", "Show more of the lab")
     word = "" if ui.surface.height >= ui.px(_ROOMY_FROM) else "Words" if author.is_folded else "Lab"
     ui.button("fold", cut(row, "right", ui.button_width(word, icon)), fold, word, icon, tip=tip)
-    for name, label in ("edit", "Done"), ("save", "Save a copy"), ("play lesson", "Play"):
+    for name, label in ("edit", "Done"), ("save", "Save a copy"), ("play lesson", "Play it"):
         label, icon = label * is_wide, "check" if name == "edit" else space.commands[name].icon
         ui.take(row, "right", 4)
         space.button(name, cut(row, "right", ui.button_width(label, icon)), label, "filled", icon)
@@ -146,7 +147,7 @@ def _draw_form(space: Workspace, column: Rect, slide: DraftSlide) -> None:
         ui.paragraph(f"The lab {author.trouble}", column, SMALL, ui.theme.bad)
         ui.take(column, "top", 4)
     elif spans(caption := author.typeset_caption) not in ([], [Span(caption)]):
-        draw_prose(ui, caption, column, Style(15))
+        draw_prose(ui, caption, column, _PREVIEW)
         ui.take(column, "top", 4)
 
 
@@ -171,7 +172,7 @@ def _draw_settings(space: Workspace, column: Rect, slide: DraftSlide) -> None:
     motion = (
         f"Plays steps {take.begins:,} to {take.ends:,}" if steps else f"Still at step {take.ends:,}"
     )
-    point = "Click a cell, an edge or a number" if author.is_pointing else "Point"
+    point = "Click a cell, an edge or a number" if author.is_pointing else "Point at…"
     widths = [ui.button_width("Use this scene", "icon"), ui.width(motion) + ui.px(36)]
     widths += [ui.width(pane) + ui.px(36), ui.button_width(point, "icon")]
     retake, plays, beside, pointing, *label = ui.flow(
@@ -196,7 +197,7 @@ def draw_marks(space: Workspace, room: Rect) -> None:
     author = space.author
     if slide := author.slide:
         marked = [checked(Pointer, table) for table in pointers(slide.keys)]
-        draw_pointers(space, marked, (slide.keys.get("focus") or 1) - 1, room)
+        draw_pointers(space, marked, (slide.keys.get("focus") or 1) - 1, room, _PREVIEW.size)
     if slide and author.is_pointing:
         space.ui.zone("pointing", room, press=partial(_point_from, space))
 

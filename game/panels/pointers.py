@@ -17,12 +17,13 @@ from game.state.frame import grid_of
 from game.ui.canvas import Style
 from game.ui.widgets import Ui
 
-_LABEL = Style(17, True)
 _LEAST_RING, _WIDEST_LABEL = 22, 320  # points
 
 
-def draw_pointers(space: Workspace, pointers: Sequence[Pointer], focus: int, room: Rect) -> None:
-    """Labels stay within `room`."""
+def draw_pointers(
+    space: Workspace, pointers: Sequence[Pointer], focus: int, room: Rect, size: float
+) -> None:
+    """Labels stay within `room`, in type of this size."""
     ui, boards = space.ui, space.window.screen.boards
     rings: list[tuple[Rect, str]] = []
     for pointer in pointers:
@@ -39,7 +40,7 @@ def draw_pointers(space: Workspace, pointers: Sequence[Pointer], focus: int, roo
     for rect, label in rings:
         if label:
             home = next((each.rect for each in boards if each.rect.colliderect(rect)), room)
-            taken.append(_draw_label(ui, label, rect, home, room, taken))
+            taken.append(_draw_label(ui, label, Style(size, True), rect, home, room, taken))
 
 
 def _numbers(space: Workspace, sought: str) -> Iterator[Rect]:
@@ -48,7 +49,7 @@ def _numbers(space: Workspace, sought: str) -> Iterator[Rect]:
 
     for text, rect in space.window.screen.numbers:
         if digits(text) == digits(sought):
-            yield space.ui.inset(rect, -6, -3)
+            yield space.ui.inset(rect, -2 - rect.height / space.ui.scale / 9, -1)
 
 
 def _on_board(board: Board[Any], pointer: Pointer) -> Rect | None:
@@ -81,14 +82,17 @@ def _draw_edge(ui: Ui, ends: Sequence[Vector2], clear: float, ring: Rect) -> Non
 
 def _draw_ring(ui: Ui, rect: Rect) -> None:
     """With a rim, so that it shows on any ground."""
-    rim, radius = ui.px(1.5), ui.px(9)
+    width = min(max(rect.height // 12, ui.px(2)), ui.px(4))
+    rim, radius = width // 3, 2 * width
     outer = rect.inflate(2 * rim, 2 * rim)
-    pygame.draw.rect(ui.surface, ui.theme.panel, outer, ui.px(3.5) + 2 * rim, radius + rim)
-    pygame.draw.rect(ui.surface, ui.theme.bad, rect, ui.px(3.5), radius)
+    pygame.draw.rect(ui.surface, ui.theme.panel, outer, width + 2 * rim, radius + rim)
+    pygame.draw.rect(ui.surface, ui.theme.bad, rect, width, radius)
 
 
-def _draw_label(ui: Ui, text: str, ring: Rect, home: Rect, room: Rect, taken: list[Rect]) -> Rect:
-    width, height = prose_size(ui, text, min(ui.px(_WIDEST_LABEL), room.width // 2), _LABEL)
+def _draw_label(
+    ui: Ui, text: str, style: Style, ring: Rect, home: Rect, room: Rect, taken: list[Rect]
+) -> Rect:
+    width, height = prose_size(ui, text, min(ui.px(_WIDEST_LABEL), room.width // 2), style)
     box, near = ui.inset(Rect(0, 0, width, height), -9, -3), ui.inset(ring, -8)
     sides = {"midtop": near.midbottom, "midbottom": near.midtop}
     sides |= {"midleft": near.midright, "midright": near.midleft}
@@ -98,5 +102,5 @@ def _draw_label(ui: Ui, text: str, ring: Rect, home: Rect, room: Rect, taken: li
     if leaving := ring.clipline(ring.center, box.center):
         ui.line(ui.theme.bad, leaving[1], box.center, ui.px(3))
     ui.box(box, ui.theme.bad, 8, ui.theme.panel)
-    draw_centred(ui, text, ui.inset(box, 9, 0), _LABEL, ui.theme.panel)
+    draw_centred(ui, text, ui.inset(box, 9, 0), style, ui.theme.panel)
     return box

@@ -34,7 +34,7 @@ _HEAD, _GAP, _LARGEST_CELL = 26, 12, 110  # points
 _COLUMNS = {1: (1,), 2: (1, 2), 3: (1, 2, 3), 4: (1, 2, 4)}  # by the number of boards
 _NOUNS = {"maze": "Cell", "graph": "Node", "table": "State"}
 _ONE_LINE_FROM = 430  # points of a board's width
-_STEADY_LEGEND = 40  # points: two rows
+_LEGEND_ROW = 20  # points
 
 
 class Stage:
@@ -91,8 +91,10 @@ class Stage:
                     return
 
     def _legend_height(self, room: Rect) -> int:
-        height = self._ui.px(_STEADY_LEGEND) if self._is_steady else self._legend.height(room)
-        return height + self._ui.px(6) if height < room.height / 3 else 0
+        height, row = self._legend.height(room), self._ui.px(_LEGEND_ROW)
+        if self._is_steady:
+            height = row * min(room.height // (5 * row), 2)
+        return height + self._ui.px(6) if 0 < height < room.height / 3 else 0
 
     def _arrange(self, room: Rect) -> list[tuple[Rect, Rect]]:
         if (key := (*room,)) not in self._arranged:

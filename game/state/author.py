@@ -143,8 +143,10 @@ class Author:
         self._worker.do(lambda _: write_text(path, write_lesson(draft)), then=saved)
 
     def watch(self) -> None:
-        """Call it often. It notices another lesson beginning, and a change of the file."""
+        """Call it often. It notices another lesson, the full screen, and a change of the file."""
         self.is_open = self.is_open and not self._teacher.lesson
+        if self.is_open and self._window.screen.presenting and self.draft.slides:
+            self.play()
         file = self._file
         if not (self.is_open and file.path):
             return

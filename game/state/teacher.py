@@ -15,6 +15,7 @@ from game.state.worker import COMPILING, LabJob
 from game.ui.input import Input
 
 _PARKED_AFTER = 6  # seconds
+_STAYS = "The lesson stays as it was."
 
 
 class Teacher:
@@ -91,9 +92,11 @@ class Teacher:
             self.lesson = new
             self.go(min(self.index, len(new.slides) - 1), is_turning=False)
             self._window.messages.say("The lesson's file has changed, and was read again.")
+        elif (notice := self._window.messages.notice) and notice.text.endswith(_STAYS):
+            self._window.messages.dismiss()
 
     def _cannot_reread(self, error: InputError) -> None:
-        self._window.messages.complain(f"{error}. The lesson stays as it was.")
+        self._window.messages.complain(f"{error}. {_STAYS}")
 
     def turn(self, slides: int) -> None:
         cue, slide = self._cue, self.slide

@@ -28,7 +28,8 @@ _SIDE, _NARROW_SIDE, _RESULTS = 312, 276, 256
 _WIDE_FROM = 1250
 _BOTH_FROM = 320  # a caption and the controls of time
 _PANE_FROM = 110  # under a caption
-_CAPTION_BESIDE, _CAPTION_BESIDE_FROM = 470, 900
+_CAPTION_BESIDE, _CAPTION_BESIDE_FROM = 470, 700
+_BOTH_BESIDE_FROM = 600  # a caption, and the reasons under it
 
 
 class _Pane(NamedTuple):
@@ -139,7 +140,8 @@ def _draw_slide(space: Workspace, room: Rect, lesson: Lesson, slide: Slide, char
     pane = max(_pane_for(each, charts) for each in lesson.slides if each.boards == slide.boards)
     stage = Stage(space, is_steady=True, zoom=1 if pane == _REASONS_PANE else 2)
     places = _caption_over(space, stage, room.copy(), lesson, pane)
-    if room.width >= ui.px(_CAPTION_BESIDE_FROM):
+    is_tall = pane != _REASONS_PANE or room.height >= ui.px(_BOTH_BESIDE_FROM)
+    if room.width >= ui.px(_CAPTION_BESIDE_FROM) and is_tall:
         other = _caption_beside(space, stage, room.copy(), lesson, pane)
         if stage.board_width(other.boards) > 1.1 * stage.board_width(places.boards):
             places = other
@@ -147,10 +149,12 @@ def _draw_slide(space: Workspace, room: Rect, lesson: Lesson, slide: Slide, char
     draw_caption(space, caption, lesson, slide)
     if rect:
         with ui.noting_numbers(screen.numbers if slide.pointers else None):
-            _draw_pane(space, rect, slide, charts)
+            _draw_pane(space, rect, slide, "chart" not in screen.hidden_pages)
     stage.draw(boards)
     if teacher.is_at_pause:
-        draw_pointers(space, slide.pointers, slide.focus, boards.union(rect or boards))
+        draw_pointers(
+            space, slide.pointers, slide.focus, boards.union(rect or boards), caption.sizing.size
+        )
     draw_message(space, room, hints=False)
 
 
@@ -168,7 +172,7 @@ def _caption_beside(
 ) -> _Places:
     """With the pane under it."""
     ui = space.ui
-    least = max(ui.px(_CAPTION_BESIDE), int(room.width * pane.beside))
+    least = max(min(ui.px(_CAPTION_BESIDE), room.width // 2), int(room.width * pane.beside))
     boards = room.move_to(width=room.width - least - ui.px(12))
     boards.width = max(
         min(stage.extent(boards).width + ui.px(16), boards.width), room.width * 2 // 5
@@ -180,7 +184,7 @@ def _caption_beside(
 
 
 def _pane_for(slide: Slide, charts: bool) -> _Pane:
-    if slide.about == "chart" and charts:
+    if slide.about == "chart" and (charts or slide.sweep):
         return _LARGE_PANE
     if slide.why:
         return _REASONS_PANE
@@ -198,7 +202,7 @@ def _draw_pane(space: Workspace, rect: Rect, slide: Slide, charts: bool) -> None
         return
     if slide.why:
         draw_reasons(space, rect)
-    elif charts and slide.about != "board":
+    elif charts and slide.about != "board" and rect.height >= space.ui.px(_PANE_FROM + 10):
         _draw_results(space, rect)
 
 

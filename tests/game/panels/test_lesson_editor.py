@@ -175,3 +175,15 @@ def test_its_controls_are_all_in_view_and_apart(window, size, text_scale):
     assert {"caption", "option 4", "add slide", "play lesson"} <= {z.name for z in controls}
     rects = [zone.rect for zone in controls]
     assert [z.name for z in controls if len(z.rect.collidelistall(rects)) > 1] == []
+
+
+def test_the_full_screen_shows_the_lesson_and_the_pencil_leads_back(window):
+    lab = begun(window)
+    add(lab, "One.")
+    add(lab, "Two.")
+    lab.key("F5")
+    lab.until(lambda: lab.space.teacher.lesson)
+    lab.key("PgDn", "F4")
+    lab.settle()
+    assert (lab.space.author.slide.keys["caption"], lab.window.screen.presenting) == ("Two.", False)
+    assert lab.space.author.can_undo
