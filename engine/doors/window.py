@@ -5,13 +5,27 @@ from engine.agents.baselines.human import Human
 from engine.agents.catalog import Spec, agent_file, parse_spec, reread
 from engine.agents.parameters import Parameter, Setting
 from engine.disk import decode, read_bytes, replacing, write_text
+from engine.errors import located
 from engine.experiments.luck import SEEDS, Band, rerun
 from engine.experiments.reports import figures
 from engine.experiments.reports.figures import Curve
 from engine.experiments.reports.report import made_folder
 from engine.experiments.reports.sweep_chart import sweep_chart
 from engine.experiments.sweep import Sweep, sweep
-from engine.formats.loading import bundled_scenarios
+from engine.formats.choices import Choices
+from engine.formats.export import world_as_text
+from engine.formats.graphs.costs import NO_COST
+from engine.formats.loading import (
+    bundled_scenarios,
+    format_titles,
+    is_scenario,
+    is_world_file,
+    read_path,
+    scenario_from_table,
+    scenario_read,
+)
+from engine.formats.mazes.legend import MEANINGS, parsed_legend
+from engine.formats.reading import Reading
 from engine.formats.results.episodes_csv import export_episodes
 from engine.formats.scenario.file import parse_toml
 from engine.lessons.draft import Draft, DraftSlide, Take, pointers

@@ -1,8 +1,10 @@
 """Writing a world to a file that reads back as the same world, in the format of its suffix."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -41,23 +43,42 @@ def export_world(world: World, path: str | Path) -> None:
     path, world = Path(path), checked_world(world).tidied()
     suffix = path.suffix.casefold()
     with located(path):
-        if suffix not in SUFFIXES[world.noun]:
-            raise InputError(f"a {world.noun} is exported as {' or '.join(SUFFIXES[world.noun])}")
-        if isinstance(world, Graph) and suffix != ".toml":
-            _check_fit(world, suffix)
-        if isinstance(world, Table) and suffix != ".toml":
-            for name in filter(_NOT_IN_TABLE.search, [*world.names, *world.action_names]):
-                raise InputError(f"a {suffix} file cannot hold the name {name!r}; {_OTHERWISE}")
+        _check_suffix(world, suffix)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        if suffix == ".toml":
-            file.write(write_world(world))
-        elif isinstance(world, Maze):
-            write = write_micromouse_text if world.fences.any() else write_maze_text
-            file.write(write(world, with_ends=can_draw_ends(world)) + settings_text(world))
-        elif isinstance(world, Graph):
-            _write_graph(world, suffix, file)
-        elif isinstance(world, Table):
-            _write_rows(transition_rows(world), [*world.names, *world.action_names], suffix, file)
+        _write(world, suffix, file)
+
+
+def world_as_text(world: World) -> str:
+    """In the plainest format that holds it."""
+    world, text = world.tidied(), io.StringIO(newline=None)
+    for suffix in SUFFIXES[world.noun]:
+        with suppress(InputError):
+            _check_suffix(world, suffix)
+            break
+    _write(world, suffix, text)
+    return text.getvalue()
+
+
+def _check_suffix(world: World, suffix: str) -> None:
+    if suffix not in SUFFIXES[world.noun]:
+        raise InputError(f"a {world.noun} is exported as {' or '.join(SUFFIXES[world.noun])}")
+    if isinstance(world, Graph) and suffix != ".toml":
+        _check_fit(world, suffix)
+    if isinstance(world, Table) and suffix != ".toml":
+        for name in filter(_NOT_IN_TABLE.search, [*world.names, *world.action_names]):
+            raise InputError(f"a {suffix} file cannot hold the name {name!r}; {_OTHERWISE}")
+
+
+def _write(world: World, suffix: str, file: TextIO) -> None:
+    if suffix == ".toml":
+        file.write(write_world(world))
+    elif isinstance(world, Maze):
+        write = write_micromouse_text if world.fences.any() else write_maze_text
+        file.write(write(world, with_ends=can_draw_ends(world)) + settings_text(world))
+    elif isinstance(world, Graph):
+        _write_graph(world, suffix, file)
+    elif isinstance(world, Table):
+        _write_rows(transition_rows(world), [*world.names, *world.action_names], suffix, file)
 
 
 def _write_graph(graph: Graph, suffix: str, file: TextIO) -> None:

@@ -4,6 +4,7 @@ import functools
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -31,6 +32,7 @@ from engine.worlds.generators.papers import paper_graph
 from engine.worlds.world import World
 
 _MAX_BASES = 8
+_TOP = 4096  # bytes that show whether a file is a scenario
 _A_LESSON = "this is a lesson, which opens in the window: wanderlab {}"
 _OF_PLAY = "this belongs to Play, which opens in the window: wanderlab {}"
 _SCENARIO = re.compile(rb"^[ \t]*(\[world\]|world\.\w+ *=|format *= *\d)", re.M)
@@ -106,19 +108,30 @@ def open_world(world: str | Path | Environment, choices: Choices, *, trust: bool
     return _Opener(trust=trust, world_only=True).open(world, choices)
 
 
-def world_data(world: str | Path) -> bytes | None:
-    """The content of the file of a maze, a graph or a table. None for any other WORLD."""
-    if isinstance(world, str) and _is_built_in(world):
-        return None
-    if not os.path.isfile(world):  # noqa: PTH113 (Path.is_file can raise)
-        return None
-    with located(world):
-        data = read_bytes(Path(world))
-    return None if is_scenario(Path(world), data) else data
+def is_world_file(world: str | Path) -> bool:
+    """Whether this WORLD is the file of a maze, a graph or a table. It reads only the top."""
+    with suppress(OSError, ValueError):
+        if Path(world).is_file() and not (isinstance(world, str) and _is_built_in(world)):
+            with Path(world).open("rb") as file:
+                return not is_scenario(Path(world), file.read(_TOP))
+    return False
+
+
+def read_path(path: Path, choices: Choices, data: bytes | None = None) -> Reading[World]:
+    """As the file would be read, or `data` in its place, with whatever that leaves open."""
+    from engine.formats.world_file import read_file  # most starts need no reader
+
+    return read_file(path, read_bytes(path) if data is None else data, choices)
+
+
+def format_titles() -> dict[str, str]:
+    from engine.formats.world_file import FORMATS
+
+    return {name: each.title for name, each in FORMATS.items()}
 
 
 def is_scenario(path: Path, data: bytes) -> bool:
-    return path.suffix.casefold() == ".toml" or bool(_SCENARIO.search(data[:4096]))
+    return path.suffix.casefold() == ".toml" or bool(_SCENARIO.search(data[:_TOP]))
 
 
 def scenario_read(reading: Reading[World], path: Path) -> Scenario:
@@ -193,9 +206,7 @@ class _Opener:
                 path = self._find(world)
                 data = read_bytes(path)
                 if not is_scenario(path, data):
-                    from engine.formats.world_file import read_file  # most starts need no reader
-
-                    return scenario_read(read_file(path, data, choices), path)
+                    return scenario_read(read_path(path, choices, data), path)
                 table = _work_in(parse_toml(decode(data)), world)
                 named = replace(self, folder=path.parent).read(table)
                 named = replace(named, title=named.title or path.stem)

@@ -29,6 +29,7 @@ class Reading(Generic[Kind]):
     format: str = ""  # as --format names it
     title: str = ""  # of the format
     legend: Mapping[str, str] = field(default_factory=dict)  # a meaning for each symbol found
+    guessed: tuple[str, ...] = ()  # the symbols whose meanings are in doubt
     cost: str = ""  # the attribute that gave the costs
     costs: tuple[str, ...] = ()  # all that --cost may name
 

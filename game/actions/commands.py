@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.doors.window import MAX_LANES, SEEDS, agent_file
+from game.actions.clipboard import copy_world
 from game.actions.opening import Opening
 from game.actions.saving import Saving
 from game.boards.tools import TOOLS, Tool, hint
@@ -137,6 +138,8 @@ class Commands:
                 "rename": Command("Rename the world", ("Shift+N",), self._rename, "", lambda: not teacher.lesson),
                 "save": Command("Save", ("Ctrl+S",), saving.save, "save"),
                 "export": Command("Export", ("Ctrl+E",), saving.export, "export"),
+                "copy": Command("Copy the world as text", ("Ctrl+C",), do(copy_world, window)),
+                "paste": Command("Open a copied maze or graph", ("Ctrl+V",), opening.paste),
             },
             "Tools": {
                 **{

@@ -1,7 +1,8 @@
 """Opening worlds, scenarios, lessons and agents, and asking what a file leaves open."""
 
+import os
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,31 +14,43 @@ from engine.doors.play import is_attempt, is_level
 from engine.doors.window import (
     MAX_LANES,
     PAPER_MAZES,
+    Choices,
     Lab,
     Lesson,
     Member,
     agent_file,
     is_lesson,
+    is_scenario,
+    is_world_file,
     load_lesson,
+    located,
     members,
+    parse_toml,
+    read_path,
+    scenario_from_table,
+    scenario_read,
 )
+from game.actions.clipboard import pasted_text
 from game.actions.scenarios import Scenarios
 from game.dialogs.browser import Browser, when_changed
 from game.dialogs.frames import Item, ask, closing
-from game.state.frame import Frame, Wanted, grid_of, make_frame
+from game.dialogs.preview import PreviewPanel
+from game.state.frame import grid_of
+from game.state.preview import Preview
 from game.state.storage import recent_work, title_of_work
 from game.state.teacher import Teacher
-from game.state.window_state import Question, WindowState
+from game.state.window_state import WindowState
 from game.state.worker import Failed, LabJob
 from game.ui.widgets import Ui
 
-_ASKED = "direction", "start", "target"
+_PASTED = Path("Pasted text")
 
 
 class Opening:
     def __init__(self, ui: Ui, window: WindowState, teacher: Teacher) -> None:
         self._ui, self._window, self._teacher = ui, window, teacher
         self.scenarios = Scenarios(window)
+        self.tell: Callable[[Scenario], object] = lambda _: None  # hears of each file that is read
         self._left: dict[bool, Scenario] = {}  # the last maze (True) and the last graph
 
     @property
@@ -85,9 +98,7 @@ class Opening:
         def failed(error: InputError) -> None:
             again = partial(self.open, world, agents, None, in_lesson, **choices)
             without = "Open without them", partial(again, skip_code=True, trust=False)
-            if isinstance(error, OpenQuestionError) and error.missing in _ASKED:
-                self._ask(error, Path(world).name, again)
-            elif isinstance(error, UntrustedError):
+            if isinstance(error, UntrustedError):
                 names = ", ".join(map(str, error.files))
                 text = f"This scenario uses {names}. Python code can do anything on your computer."
                 run_it = Item("Run the code", partial(again, trust=True))
@@ -121,8 +132,13 @@ class Opening:
             self.add_agent(str(world))
         elif is_lesson(world) and not in_lesson:
             window.worker.ask(LabJob(partial(load_lesson, world), teach, refuse))
-        else:
+        elif not is_world_file(world):
             self.scenarios.open(read, opened, failed)
+        elif refuse:
+            self._open_or_preview(Path(world), Choices(**choices), agents, refuse)
+        else:
+            preview = self._preview(Path(world), Choices(**choices), agents)
+            preview.show(partial(self._offer_preview, preview))
 
     def add_agent(self, spec: str) -> None:
         """Beside the others, or in place of the one in focus if there is no room."""
@@ -180,23 +196,79 @@ class Opening:
         }
         Browser(self._window, self._ui, "Open", self.open, places=places)
 
-    def _ask(self, error: OpenQuestionError, name: str, again: partial[None]) -> None:
-        window = self._window
-        if error.missing == "direction":
-            text = f"{name} does not say whether its edges can be crossed both ways."
-            both = Item("Both ways", partial(again, directed=False))
-            one = Item("One way", partial(again, directed=True))
-            ask(window, "Which way do the edges go?", text, both, one)
-            return
-        world = error.world
+    def paste(self) -> None:
+        """Open the text on the clipboard, or the file that it names."""
+        if not (text := pasted_text()).strip():
+            self._window.messages.refuse("There is no text to paste. Copy a maze or a graph first.")
+        elif os.path.isfile(name := text.strip().strip('"')):  # noqa: PTH113 (Path's can raise)
+            self.open(Path(name))
+        elif is_scenario(_PASTED, data := text.encode(errors="replace")):
+            self._take(lambda: scenario_from_table(parse_toml(text), Path()), is_work=True)
+        else:
+            self._open_or_preview(_PASTED, Choices(), data=data)
 
-        def take(state: int) -> None:
-            place = world.place(state)
-            again(**({"start": place} if error.missing == "start" else {"targets": [place]}))
+    def _open_or_preview(
+        self,
+        path: Path,
+        choices: Choices,
+        agents: Sequence[str] = (),
+        refuse: Failed | None = None,
+        data: bytes | None = None,
+    ) -> None:
+        """At once if nothing is left open, with an offer to change how it was read."""
+        preview = self._preview(path, choices, agents, data)
 
-        def picture() -> Frame:
-            lab = Lab(Scenario(world, ("human",), title=name))
-            return make_frame(lab, Wanted({"*": False, "Fog": False}))
+        def read() -> Scenario:
+            with located(path):
+                scenario = scenario_read(read_path(path, choices, data), path)
+            return scenario.with_agents(agents) if agents else scenario
 
-        job = LabJob(picture, lambda frame: window.ask_for(Question(error.missing, frame, take)))
-        window.worker.ask(job)
+        def failed(error: InputError) -> None:
+            if isinstance(error, OpenQuestionError):
+                preview.show()
+            elif refuse:
+                refuse(error)
+            else:
+                self._offer_preview(preview, error)
+
+        self._take(read, preview, failed, is_work=data is not None or choices != Choices())
+
+    def _preview(
+        self, path: Path, choices: Choices, agents: Sequence[str], data: bytes | None = None
+    ) -> Preview:
+        def take(scenario: Scenario, preview: Preview) -> None:
+            is_work = data is not None or preview.has_answers
+            chosen = partial(scenario.with_agents, agents or scenario.agents)
+            self._take(chosen, preview, is_work=is_work)
+
+        return Preview(self._window, path, choices, take, PreviewPanel(), data)
+
+    def _offer_preview(self, preview: Preview, error: InputError) -> None:
+        text = f"{preview.path.name}: {str(error).removeprefix(f'{preview.path}: ')}"
+        self._window.messages.complain(text, ("Read it as…", preview.show))
+
+    def _take(
+        self,
+        make: Callable[[], Scenario],
+        preview: Preview | None = None,
+        failed: Failed | None = None,
+        *,
+        is_work: bool,
+    ) -> None:
+        """The user's answers are work too, and so is a text that is in no file."""
+        window, made = self._window, []
+
+        def read() -> Scenario:
+            made.append(make())
+            return made[0]
+
+        def opened() -> None:
+            self._teacher.end()
+            if is_work:
+                window.worker.do(Lab.count_as_work)
+            if preview:
+                self.tell(made[0])
+                line = made[0].read_as.replace(str(preview.path), preview.path.name, 1)
+                window.messages.say(f"{line}.", ("Change", preview.show))
+
+        self.scenarios.open(read, opened, failed)

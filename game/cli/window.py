@@ -8,7 +8,7 @@ import typer
 
 from game.cli.bad_input import refusing_bad_input
 from game.cli.options import Agents
-from game.cli.world_flags import Flags, with_world_flags
+from game.cli.world_flags import Flags, say_how_read, with_world_flags
 
 
 @with_world_flags
@@ -44,6 +44,7 @@ def window(
 
     favour_frames()
     app = App(display, preferences)
+    app.space.opening.tell = say_how_read
     app.space.opening.begin(world, agents or [], flags, app.give_up)
     compiler = compile_in_background()
     try:

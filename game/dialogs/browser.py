@@ -17,7 +17,7 @@ from game.ui.widgets import Look, Ui
 
 _ROW = 28
 _KINDS = (".png", ".svg", ".gif"), (".csv", ".tsv", ".graphml")  # one may be typed for another
-_PICTURES = ".png", ".gif", ".svg", ".jpg", ".pdf"
+_UNREADABLE = ".svg", ".pdf"
 Listing = list[tuple[str, Item]]  # each with its icon
 
 
@@ -70,7 +70,7 @@ class Browser:
         self._listing, self._cursor.index, self._ui.scrolls["files"] = listing, -1, 0
 
     def _concerns(self, name: str) -> bool:
-        return name.endswith(self._suffix) if self._is_saving else not name.endswith(_PICTURES)
+        return name.endswith(self._suffix) if self._is_saving else not name.endswith(_UNREADABLE)
 
     def _visit(self, place: str) -> None:
         self._place = place

@@ -59,8 +59,7 @@ def draw_message(space: Workspace, room: Rect, *, hints: bool) -> None:
         ui.button("offer", cut(row, "right", ui.button_width(label)), action, label, look="primary")
     if message.tone == "later":
         _draw_episode_field(space, row)
-    waiting = "pointer" if space.window.question else "clock"
-    icon = {"trouble": "warning", "caveat": "warning", "done": "check"}.get(message.tone, waiting)
+    icon = {"trouble": "warning", "caveat": "warning", "done": "check"}.get(message.tone, "clock")
     ui.icon(icon, ui.take(row, "left", 34).center, tint, 16)
     for number, line in enumerate(lines):
         ui.text(line, row.move(0, number * ui.px(18)))
@@ -92,8 +91,7 @@ def _message(space: Workspace) -> Message:
             return Message(window.worker.doing, offer=("Cancel", window.worker.cancel))
         return Message(window.worker.doing + "." * (1 + int(now * 2) % 3))
     if window.question:
-        text = f"{frame.scenario.title} names no {window.question.missing}. Click one on the board."
-        return Message(text, dismiss=lambda: window.ask_for(None))
+        return Message("A preview. Your world stays as it is until you press Open.", "hint")
     is_running_on = window.worker.playing and frame.clock == frame.horizon
     if frame.progress < 1 and not is_running_on and now - window.caught_up_at > PATIENCE:
         return Message(f"Replaying to step {frame.clock:,}", share=frame.progress)

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pygame import Rect
+
 from engine import Scenario
 from game.state.background import BackgroundJobs
 from game.state.camera import Camera
@@ -21,11 +23,12 @@ from game.ui.widgets import Ui
 
 
 class Question(NamedTuple):
-    """A file that is being opened needs a state. Its world is shown in place of the race."""
+    """How is this file to be read? Its world is shown in place of the race."""
 
-    missing: str  # "start" or "target"
+    missing: str  # "start" or "target", if a click on the board is to set one
     frame: Frame
     answer: Callable[[int], object]
+    panel: Callable[[Ui, Rect], object]  # takes its place off the room
 
 
 class WindowState:

@@ -29,7 +29,7 @@ from game.window.layout import draw
 from game.window.recording import record_window
 
 _FRAME = 1 / 60
-_KEYS_IN_A_QUESTION = "Esc", "+", "=", "-", "F", "Ctrl+O", "Ctrl+N", "?"
+_KEYS_IN_A_QUESTION = "Esc", "+", "=", "-", "F", "Ctrl+O", "Ctrl+N", "Ctrl+V", "?"
 _MOVES = {"↑": "up", "→": "right", "↓": "down", "←": "left"}
 _REPEATING = {*_MOVES, *".,<>[]+=-", "Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z"}
 _REPEATING_IN_A_DIALOG = {"↑", "↓", "PgUp", "PgDn"}
@@ -235,7 +235,7 @@ class App:
         if window.screen.in_play:
             return self.play.action_for(key)
         if window.question and key not in _KEYS_IN_A_QUESTION:
-            return None
+            return ui.input.keys.get(key)
         if key in _MOVES and (human := window.frame.human):
             return partial(walk, window, human, _MOVES[key])
         if key[:-1] == "Alt+" and key[-1] in "123456789":

@@ -63,6 +63,7 @@ def draw(space: Workspace) -> None:
     if room.height < ui.px(_CHART_FROM - 100 * window.screen.presenting):
         window.screen.crowded_out.add("chart")
     page = window.screen.page if window.screen.page in window.screen.crowded_out else "boards"
+    page = "boards" if window.question else page
     absent = window.screen.crowded_out | window.screen.hidden_pages
 
     if not window.screen.presenting:
@@ -95,6 +96,8 @@ def _draw_lab(space: Workspace, room: Rect, page: Page, absent: set[Page]) -> No
     ui, window = space.ui, space.window
     is_wide = room.width >= ui.px(_WIDE_FROM)
     has_controls = not (window.screen.presenting or window.question)
+    if window.question:
+        window.question.panel(ui, room)
     if "side" not in absent and has_controls:
         draw_side(space, ui.take(room, "right", _SIDE if is_wide else _NARROW_SIDE))
     if has_controls and not (space.teacher.lesson and room.height < ui.px(_BOTH_FROM)):
@@ -109,7 +112,9 @@ def _draw_lab(space: Workspace, room: Rect, page: Page, absent: set[Page]) -> No
             draw_toolbox(space, room)
         ui.fill(room, ui.theme.backdrop)
         middle, with_chart = ui.inset(room, 10, 8), "chart" not in absent and not window.question
-        if space.teacher.lesson and space.teacher.slide:
+        if not room.width:  # a preview has nothing to show
+            window.screen.boards, window.spot = [], None
+        elif space.teacher.lesson and space.teacher.slide and not window.question:
             _draw_slide(space, middle, space.teacher.lesson, space.teacher.slide, with_chart)
         else:
             _draw_middle(space, middle, with_chart)

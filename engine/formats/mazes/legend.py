@@ -21,7 +21,7 @@ _OPPOSITE = {"wall": "floor", "floor": "wall"}
 _PAIR = re.compile(r"(.[^=]*?)\s*=\s*(\w+)\s*(?:[,;] ?(?=.[^=]*=)|[,; ]?\Z| )")
 
 
-def parsed(legend: Legend | None) -> dict[str, str]:
+def parsed_legend(legend: Legend | None) -> dict[str, str]:
     if not isinstance(legend, Mapping):
         texts = [legend] if isinstance(legend, str) else legend or ()
         for text in texts:
@@ -38,8 +38,8 @@ def parsed(legend: Legend | None) -> dict[str, str]:
     return meanings
 
 
-def meanings_in(grid: Grid, given: Mapping[str, str]) -> tuple[dict[str, str], Doubt | None]:
-    """A meaning for each symbol. If some are only likely, the doubt shows how to confirm them."""
+def meanings_in(grid: Grid, given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+    """A meaning for each symbol, and the symbols whose meanings are only guessed."""
     counts = grid.counts()
     folded = {symbol.upper(): meaning for symbol, meaning in given.items()}
     usual = _conventions(counts)
@@ -58,12 +58,14 @@ def meanings_in(grid: Grid, given: Mapping[str, str]) -> tuple[dict[str, str], D
     for symbol in strange:
         meanings[symbol] = _likely(symbol, grid, counts, {*meanings.values()})
     order = sorted(counts, key=lambda each: ((*MEANINGS, "1").index(meanings[each]), each))
-    meanings = {symbol: meanings[symbol] for symbol in order}
-    if not strange:
-        return meanings, None
+    return {symbol: meanings[symbol] for symbol in order}, strange
+
+
+def doubt_about(strange: list[str], meanings: Mapping[str, str], grid: Grid) -> Doubt:
+    counts = grid.counts()
     found = listed(f"{shown(each)} ({counted(counts[each], 'cell')})" for each in strange)
     pairs = ",".join(f"{each.strip() or 'space'}={meanings[each]}" for each in strange[:12])
-    return meanings, Doubt(
+    return Doubt(
         f"it does not say what is meant by {found}",
         f'--legend with wall, floor, start, target, trap or a cost, as in --legend "{pairs}"',
     )
@@ -101,6 +103,8 @@ def _conventions(counts: Mapping[str, int]) -> dict[str, str]:
             known[found[0]] = meaning
     if not {"start", "target"} & {*known.values()} and marks["A"] == marks["B"] == 1:
         known |= {"A": "start", "B": "target"}
+    if marks["F"] == 1 and "G" not in marks and marks.keys() & {*". 0"}:  # it may be the finish
+        del known["F"]
     if marks["E"] == marks["S"] == 1 and "G" not in marks:
         known["E"] = "target"
     return {symbol: known[symbol.upper()] for symbol in counts if symbol.upper() in known}

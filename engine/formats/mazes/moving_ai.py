@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.errors import InputError
 from engine.formats.choices import Legend
 from engine.formats.mazes.grid import grid_of_rows
-from engine.formats.mazes.legend import parsed
+from engine.formats.mazes.legend import parsed_legend
 from engine.formats.mazes.text import maze_of_grid
 from engine.formats.reading import Reading
 from engine.worlds.maze import Maze, check_size
@@ -39,5 +39,5 @@ def read_moving_ai(text: str, legend: Legend | None = None) -> Reading[Maze]:
     if len(rows) != height:
         last = rows[-1][0] if rows else line
         raise InputError(f"line {last}: {len(rows)} rows, where the height is {height}")
-    reading = maze_of_grid(grid_of_rows(rows), _LEGEND | parsed(legend))
+    reading = maze_of_grid(grid_of_rows(rows), _LEGEND | parsed_legend(legend))
     return replace(reading, world=replace(reading.world, moves=8))

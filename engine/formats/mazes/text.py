@@ -7,7 +7,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.formats.choices import Legend
 from engine.formats.mazes.grid import Grid, read_grid
-from engine.formats.mazes.legend import COSTS, OWN, meanings_in, parsed
+from engine.formats.mazes.legend import COSTS, OWN, doubt_about, meanings_in, parsed_legend
 from engine.formats.reading import Doubt, Reading, counted, unmarked_ends
 from engine.mdp.dynamics import frozen
 from engine.worlds.maze import Maze
@@ -18,7 +18,7 @@ _GROUND = {"wall": WALL, "trap": PIT}
 
 
 def maze_of_grid(grid: Grid, legend: Legend | None = None) -> Reading[Maze]:
-    meanings, doubt = meanings_in(grid, parsed(legend))
+    meanings, guessed = meanings_in(grid, parsed_legend(legend))
     meant = [meanings[symbol] for symbol in grid.symbols]
     cells = grid.cells.ravel()
     starts, targets = (
@@ -43,12 +43,12 @@ def maze_of_grid(grid: Grid, legend: Legend | None = None) -> Reading[Maze]:
         place = f"line {grid.lines[row]}" if len(grid.lines) else f"row {row + 1}"
         cause = f"{place}: a second start ({grid.symbols[cells[starts[1]]]})"
         doubts["start"] = Doubt(cause, "--start COLUMN,ROW or a --legend")
-    if doubt:
-        doubts["legend"] = doubt
+    if guessed:
+        doubts["legend"] = doubt_about(guessed, meanings, grid)
     notes = ["a cell costs its number to enter" if toll.max() > 1 else "each step costs 1"]
     if len(targets) > 1:
         notes.append(f"any of its {counted(len(targets), 'target')} ends an episode")
-    return Reading(maze, doubts, (*notes, *grid.notes), legend=meanings)
+    return Reading(maze, doubts, (*notes, *grid.notes), legend=meanings, guessed=tuple(guessed))
 
 
 def read_maze_text(text: str, *, needs_start: bool = True) -> Maze:

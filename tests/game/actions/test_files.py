@@ -118,6 +118,9 @@ def test_it_asks_for_the_direction_the_start_and_the_target(window, tmp_path, at
     for node in "Cove", "Alba":
         lab.settle()
         lab.drag(lab.at(node))
+    lab.settle()
+    lab.click("Open")
+    lab.until(lambda: not lab.window.question)
     lab.pause()
     world = lab.window.lane.world
     assert (world.name(world.start), world.optimum, lab.window.question) == ("Cove", 5, None)
