@@ -48,7 +48,7 @@ def formats_of(source: Source, choices: Choices) -> list[str]:
     if name := _announced(source):
         return [name]
     head = head_of(source.drawing)
-    if micromouse.POSTS.search(head.replace("\xa0", " ")):
+    if micromouse.POSTS.search(head_of(source.posted)):
         return ["micromouse"]
     if edge_dicts.EDGE.search(head):
         return ["edge-dicts"]
@@ -108,8 +108,10 @@ def _is_drawn(lines: list[str]) -> bool:
     if 2 * sum(bool(_IN_OWN_SYMBOLS.fullmatch(line)) for line in lines) > len(lines):
         return True
     marks, words = Counter("".join(lines)), [line.split() for line in lines]
-    is_plain = sum(count for _, count in marks.most_common(3)) >= _MOSTLY * marks.total()
-    has_columns = len({line.count("|") for line in lines}) == 1 and lines[0].count("|") > 2
+    share = sum(count for _, count in marks.most_common(3)) / marks.total()
+    is_plain = share >= (_MOSTLY if len(marks) <= _FEW_CODES else 0.8)
+    bars = {line.strip("|").count("|") for line in lines}
+    has_columns = len(bars) == 1 and bars != {0}
     has_names = len(marks) > 4 and all(
         len(each) == len(words[0]) > 1 and each[0][-1].isalnum() and each[-1][-1].isalnum()
         for each in words
@@ -145,9 +147,12 @@ def _are_symbols(rows: list[Row], cells: Counter[str], is_maze: bool | None) -> 
     if cells["S"] == 1 and cells.keys() <= {*"SGHF01"} and width > 2 and len(rows) > 1:
         return is_maze is None or width > 3
     is_own = cells.keys() <= {*"SGHFsghf0123456789"} and bool(cells.keys() & {*"SGsg"})
+    return width > 3 and (is_own or (_is_coded(cells) and is_maze is None))
+
+
+def _is_coded(cells: Counter[str]) -> bool:
     usual = sum(count for _, count in cells.most_common(2))
-    is_plain = usual >= _MOSTLY * cells.total() and len(cells) <= _FEW_CODES
-    return width > 3 and (is_own or (is_plain and is_maze is None))
+    return len(cells) <= _FEW_CODES and usual >= _MOSTLY * cells.total()
 
 
 def _of_numbers(
@@ -159,28 +164,28 @@ def _of_numbers(
     if is_maze:
         return ["grid"]
     are_bits = cells.keys() <= {*"01"}
-    is_coded = len(cells) <= _FEW_CODES and cells["0"] + cells["1"] >= _MOSTLY * cells.total()
-    if not is_coded or len(rows[0][1]) < 4:
+    if not _is_coded(cells) or len(rows[0][1]) < 4:
         return [_table_format(source)]
     with suppress(InputError):  # which the reader will name
         if len({*source.grid.cells.shape}) == 1:
             return _of_a_square(source.grid, are_bits, is_maze)
     with suppress(InputError):
         if not are_bits and by_content(source.table.head):
-            return ["transitions", "grid"]
+            return ["grid", "transitions"]
     return ["grid" if is_maze is None else _table_format(source)]
 
 
 def _of_a_square(grid: Grid, are_bits: bool, is_maze: bool | None) -> list[str]:
     """A graph's matrix has no edge from a node to itself, and a maze often has a wall around it."""
     is_hollow = {grid.symbols[at] for at in grid.cells.diagonal()} == {"0"}
-    is_walled = grid.rim()["0"] <= 2 and not is_hollow
+    rim = grid.rim()
+    is_walled = max(rim.values()) >= 0.8 * rim.total() > 4 * rim["0"] and not is_hollow
     is_symmetric = bool((grid.cells == grid.cells.T).all())
     if is_maze is False:
         return ["grid", "matrix"] if is_walled else ["matrix"]
     if is_hollow or (is_symmetric and not is_walled):
         return ["matrix", "grid"] if are_bits and not is_symmetric else ["matrix"]
-    return ["grid"]
+    return ["grid"] if are_bits or is_walled else ["grid", "matrix"]
 
 
 def _table_format(source: Source) -> str:

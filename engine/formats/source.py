@@ -16,6 +16,7 @@ from engine.formats.graphs.network import line_at
 from engine.formats.literals import unwrapped
 from engine.formats.mazes.grid import Grid, read_grid
 from engine.formats.mazes.settings import SETTING
+from engine.formats.mazes.sketches import with_posts
 from engine.formats.reading import listed, shown
 from engine.formats.table import Table
 from engine.worlds.maze import MAX_CELLS
@@ -103,6 +104,11 @@ class Source:
     def drawing(self) -> str:
         """For the readers of mazes."""
         return self.program_rows or self._without_settings
+
+    @cached_property
+    def posted(self) -> str:
+        """For the reader of walls between cells."""
+        return with_posts(self.drawing.replace("\xa0", " "))
 
     @property
     def lines(self) -> str:

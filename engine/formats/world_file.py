@@ -41,8 +41,9 @@ def _grid(source: Source, choices: Choices) -> Reading[World]:
 
 
 def _micromouse(source: Source, choices: Choices) -> Reading[World]:
-    drawing = source.drawing.replace("\xa0", " ")
-    return with_settings(micromouse.read_micromouse_text(drawing, choices.legend), source.text)
+    return with_settings(
+        micromouse.read_micromouse_text(source.posted, choices.legend), source.text
+    )
 
 
 def _picture(source: Source, choices: Choices) -> Reading[World]:

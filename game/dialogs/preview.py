@@ -31,6 +31,7 @@ class PreviewPanel:
 
     def __init__(self) -> None:
         self._cursor = Cursor(_SCROLL)
+        self._first_open = ""  # the row that was last scrolled into view, for being in doubt
 
     def __call__(self, preview: Preview, ui: Ui, room: Rect) -> None:
         rect = cut(room, "right", min(ui.px(_WIDTH), room.width * 11 // 20))
@@ -74,6 +75,7 @@ class PreviewPanel:
             )
         elif reading:
             ui.paragraph(_sentence(reading.summary), column, STRONG)
+        in_doubt: dict[str, Rect] = {}
         for index, choice in enumerate(choices):
             row = _labelled(ui, column, choice.label, is_open=bool(choice.doubt))
             if self._cursor.is_on(ui, index, row):
@@ -82,13 +84,28 @@ class PreviewPanel:
             if choice.doubt:
                 ui.take(column, "top", 3)
                 ui.paragraph(_sentence(choice.doubt), column, SMALL, ui.theme.bad)
+                in_doubt[choice.name] = row.move_to(height=column.y - row.y)
         if not reading:
             return
         for end in "start", "target":
+            top = column.y
             _draw_end(ui, preview, reading, end, column)
+            if end in reading.doubts:
+                in_doubt[end] = column.move_to(y=top, height=column.y - top)
         ui.take(column, "top", 10)
         for note in reading.notes:
             ui.paragraph(_sentence(note), column, SMALL, ui.theme.muted)
+        self._bring_into_view(ui, preview, in_doubt)
+
+    def _bring_into_view(self, ui: Ui, preview: Preview, in_doubt: dict[str, Rect]) -> None:
+        """In a small window the next question may be far down, and trouble is at the top."""
+        name = preview.trouble or next(iter(in_doubt), "")
+        if name != self._first_open:
+            self._first_open, preview.window.screen.redraw = name, True
+            if preview.trouble:
+                ui.scrolls[_SCROLL] = 0
+            elif rect := in_doubt.get(name):
+                ui.scrolls[_SCROLL] += rect.y - rect.clamp(ui.surface.get_clip()).y
 
 
 def _choices(preview: Preview) -> Iterator[_Choice]:
@@ -122,13 +139,7 @@ def _choices(preview: Preview) -> Iterator[_Choice]:
             (meanings[each], partial(preview.set_meaning, symbol, each)) for each in meanings
         ]
         chosen = meanings.get(reading.legend[symbol], "Floor")
-        label = (
-            "space"
-            if symbol == " "
-            else symbol
-            if symbol.isascii()
-            else f"{symbol} U+{ord(symbol[0]):X}"
-        )
+        label = _symbol_label(symbol)
         doubt = "a guess; change it if it is wrong" if symbol in reading.guessed else ""
         yield _Choice(f"symbol {symbol}", label, options, chosen, doubt)
 
@@ -191,6 +202,13 @@ def _draw_end(ui: Ui, preview: Preview, reading: Reading[World], end: Any, colum
             f"{_sentence(doubt.cause) + ' ' if doubt else ''}Click one on the board, or type {how}."
         )
         ui.paragraph(advice, column, SMALL, ui.theme.bad if doubt else ui.theme.muted)
+
+
+def _symbol_label(symbol: str) -> str:
+    """The font has few of the signs that mazes are drawn with."""
+    if symbol == " ":
+        return "space"
+    return f"“{symbol}”" if ord(max(symbol)) < 0x250 else f"U+{ord(symbol[0]):X}"
 
 
 def _capital(text: str) -> str:

@@ -23,7 +23,14 @@ def is_adjacency(head: str) -> bool:
         return False
     rests = [node.string[node.end() :] for node in nodes]
     if all(_weighed(rest) is not None and rest[:1] not in (",", ";") for rest in rests):
-        return any(len(_weighed(rest) or ()) > 1 for rest in rests) or all(n[1] for n in nodes)
+        # "Route 9,5" may be a name and a number, but no name holds a tab.
+        is_plain = all(
+            node[1] or "\t" in node.string.strip() or not rest.strip()
+            for node, rest in zip(nodes, rests, strict=True)
+        )
+        heads = [[head for head, _ in _weighed(rest) or ()] for rest in rests]
+        tails = {node[1] or node[2] for node in nodes}
+        return any(heads) and (is_plain or any(each[1:] or tails & {*each} for each in heads))
     return len(nodes) > 1 and all(n[0].endswith(":") and not _EDGE.search(n[0]) for n in nodes)
 
 

@@ -129,6 +129,8 @@ def read_gexf(data: bytes) -> Network:
             raise InputError("it needs one graph, and no more")
         if any(len(graphs[0].findall(_GEXF + part)) > 1 for part in ("nodes", "edges")):
             raise InputError("its nodes and its edges must each stand in one list")
+        for attribute in root.iter(f"{_GEXF}attribute"):  # even NetworkX declares 0.5 an integer
+            attribute.set("type", "string")
         usual = graphs[0].get("defaultedgetype", "undirected")
         graphs[0].set("defaultedgetype", "directed")
         one_way = []
@@ -155,7 +157,8 @@ def read_pajek(text: str) -> Network:
         kind, *counts = heading.casefold().split()
         if kind == "*vertices" and counts and counts[0].isdecimal() and not network.numbers:
             check_node_count(count := int(counts[0][:18]))
-            network.numbers = {str(vertex + 1): vertex for vertex in range(count)}
+            first = 0 if lines and lines[0][1].split()[0] == "0" else 1
+            network.numbers = {str(first + vertex): vertex for vertex in range(count)}
             for number, line in lines:
                 _add_vertex(network, line, number)
         elif kind in ("*arcs", "*edges", "*arcslist", "*edgeslist"):
@@ -184,7 +187,7 @@ def _add_vertex(network: Network, line: str, number: int) -> None:
         padded = f"{line} {line}" if line.isdecimal() else f"{line} ellipse"
         ((label, given),) = nx.parse_pajek(["*vertices 1", padded]).nodes(data=True)
         if given["id"] not in network.numbers:
-            raise InputError(f"{given['id']!r} is no vertex from 1 to {len(network.numbers):,}")
+            raise InputError(f"{given['id']!r} is none of the {len(network.numbers):,} vertices")
     place = {"left": given["x"], "top": given["y"]} if "x" in given else {}
     network.add_node(given["id"], {"label": label, **place})
 
@@ -210,7 +213,7 @@ def _add_edges(network: Network, kind: str, lines: list[Line]) -> None:
         number = int(given.pop("line"))
         for end in (end for end in (tail, head) if end not in network.numbers):
             raise InputError(
-                f"line {number}: {end!r} is no vertex from 1 to {len(network.numbers):,}"
+                f"line {number}: {end!r} is none of the {len(network.numbers):,} vertices"
             )
         network.add_edge(tail, head, {"weight": given.get("weight", "")}, number)
         network.one_way.append(kind.startswith("*arcs"))

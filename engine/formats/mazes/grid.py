@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ _QUOTED = re.compile(r"""\s*(["'])((?:(?!\1).)+?)(?:\\n)?\1[\s,;+]*""")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?(e[-+]?\d+)?", re.I)
 _SPACED = re.compile(r"(?:-?\d++(?:\.\d++)?|\S)(?: (?:-?\d++(?:\.\d++)?|\S))++")
 _STATEMENT = re.compile(r"\s*([A-Za-z_][\w, ]{0,40}=[^=]|[A-Za-z]{3,}[\s:]+\d+[\s,;]*$)")
+_BARRED = re.compile(r"\s*(\| )?[^\s|]++( \| [^\s|]++)++( \|)?\s*")
 _FILLING = " \t,;"  # all that an empty row may hold
 _SYNONYMS = {"true": "1", "false": "0", "": " "}
 
@@ -72,17 +73,16 @@ def written_rows(text: str) -> Written:
     full = [each for each in lines if each[1].strip(_FILLING)]
     if not full:
         raise InputError("the maze is empty")
-    uses = Counter(mark for _, line in full[:_SAMPLE] for mark in set(line))
-    common = {mark for mark, count in uses.items() if 2 * count > len(full[:_SAMPLE])}
+    is_words = _test_for_words([line for _, line in full[:_SAMPLE]])
     first, last = 0, len(full) - 1
-    while first < last and _is_words(full[last][1], common):
+    while first < last and is_words(full[last][1]):
         last -= 1
     sizes: list[Line] = []
     usual = full[(first + last + 1) // 2][1]
     while first < last:
         if len(sizes) < 4 and _is_sizes(full[first][1], usual, full[last][1]):
             sizes.append(full[first])
-        elif not _is_words(full[first][1], common):
+        elif not is_words(full[first][1]):
             break
         first += 1
     while sizes and first < last and _is_sizes(full[last][1], full[first][1], usual):
@@ -149,13 +149,19 @@ def is_number(symbol: str) -> bool:
     return _NUMBER.fullmatch(symbol) is not None
 
 
-def _is_words(line: str, common: set[str]) -> bool:
+def _test_for_words(sample: list[str]) -> Callable[[str], bool]:
     """Words have several letters that the rows lack, which marks such as A and B do not."""
-    runs = re.findall(r"[^\W\d_]{3,}", line[:400])
-    letters = {*"".join(runs)} - common - {*"SGHFsghf"}
-    usual = sum(mark in common for mark in line[:400] if mark not in _FILLING)
-    is_lettered = len(letters) > 2 and 2 * usual < len(re.sub(r"[\s,;]", "", line[:400]))
-    return is_lettered or bool(_STATEMENT.match(line))
+    uses, middle = Counter(mark for line in sample for mark in set(line)), sample[len(sample) // 2]
+    common = {mark for mark, count in uses.items() if 2 * count > len(sample)} - {*_FILLING}
+
+    def is_words(line: str) -> bool:
+        marks = re.sub(r"[\s,;]", "", line[:400])
+        letters = {*"".join(re.findall(r"[^\W\d_]{3,}", line[:400]))} - common - {*"SGHFsghf"}
+        usual = sum(mark in common for mark in marks)
+        fits = 2 * usual >= len(marks) or (usual > 1 and len(line) == len(middle))
+        return (len(letters) > 2 and not fits) or bool(_STATEMENT.match(line))
+
+    return is_words
 
 
 def _is_sizes(line: str, *rows: str) -> bool:
@@ -177,6 +183,8 @@ def _cut(lines: list[Line]) -> list[Row]:
         if not all(_SPACED.fullmatch(line) for _, line in full[:_SAMPLE]):
             return [*full]
     sample = [line for _, line in full[:_SAMPLE]]
+    if all(_BARRED.fullmatch(line) for line in sample):
+        return [(number, line.strip(" |").split(" | ")) for number, line in full]
     for separator in ",;\t":
         if 2 * sum(separator in line.strip(_FILLING) for line in sample) > len(sample) or (
             all(line.count(separator) == sample[0].count(separator) > 1 for line in sample)
@@ -225,20 +233,20 @@ def _drawn(full: list[Line], lines: list[Line]) -> list[Row]:
     """A character to a cell. Where floor is blank, editors will have trimmed the rows' ends."""
     bare = [(number, line.strip()) for number, line in full]
     inside = "".join(line for _, line in bare)
-    is_even = len({len(line) for _, line in bare}) == 1
-    has_floor = "." in inside or (" " not in inside and len({*inside.upper()} - {*"SG"}) > 1)
-    if (is_even and has_floor) or (" " not in inside and (is_even or has_floor)):
-        return [*bare]
     indent = min(len(line) - len(line.lstrip()) for _, line in full)
     width = max(len(line) for _, line in full)
-    check_size(width - indent, len(full))
+    is_spaced = width - indent > 6 and not any(line[indent + 1 :: 2].strip() for _, line in full)
+    is_even = len({len(line) for _, line in bare}) == 1
+    has_other_floor = inside.count(".") > inside.count(" ") or (
+        " " not in inside and len({*inside.upper()} - {*"SG"}) > 1
+    )
+    if not is_spaced and (has_other_floor or (is_even and " " not in inside)):
+        return [*bare]
+    check_size((width - indent) // (1 + is_spaced), len(full))
     blank = [each for each in lines if not each[1].strip(" ") and len(each[1]) >= width]
     inner = sorted(full + [each for each in blank if full[0][0] < each[0] < full[-1][0]])
-    padding = 0 if inside.count(".") > inside.count(" ") else width
-    rows = [(number, line[:width].ljust(padding)[indent:]) for number, line in inner]
-    if width - indent > 6 and not any(row[1::2].strip() for _, row in rows):
-        return [(number, row[::2]) for number, row in rows]  # a space also stands between cells
-    return [*rows]
+    padding = 0 if has_other_floor else width
+    return [(n, line[:width].ljust(padding)[indent :: 1 + is_spaced]) for n, line in inner]
 
 
 def _without_headings(rows: list[Row]) -> tuple[list[Row], tuple[str, ...]]:

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from engine.compiled import Flags, Ints
+from engine.compiled import Flags
 from engine.errors import InputError
 from engine.formats.choices import Legend
 from engine.formats.mazes.grid import Grid
 from engine.formats.mazes.micromouse import fenced
+from engine.formats.mazes.ruling import find_lines
 from engine.formats.mazes.text import maze_of_grid
-from engine.formats.reading import Reading
+from engine.formats.reading import Doubt, Reading
 from engine.mdp.dynamics import frozen
 from engine.worlds.maze import Maze, check_size
 from engine.worlds.world import WALL
@@ -24,26 +25,30 @@ MAX_PIXELS = 25_000_000
 _FORMATS = "PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP"  # Pillow hands some others to programs
 _COLOURS = "black", "grey", "white", "red", "yellow", "green", "cyan", "blue", "magenta"
 _FEW_COLOURS = 8  # a picture with more has been scaled or compressed
+_PAPER = 200  # of 255: no channel of paper is weaker
 _VIVID = 64  # of 255, between a colour's strongest and weakest channel
 
 
 def read_picture(data: bytes, legend: Legend | None) -> Reading[Maze]:
-    pixels = _pixels(data)
+    whole = _pixels(data)
+    pixels = _without_margin(whole)
     dark = _dark(pixels)
-    notes: tuple[str, ...] = ()
-    if (frame := _frame(dark)) is not None:
-        pixels, dark, notes = pixels[frame], dark[frame], ("left out the margin",)
     is_sharp = Image.fromarray(pixels).getcolors(_FEW_COLOURS) is not None
-    down, across = _borders(dark, is_sharp), _borders(dark.T, is_sharp)
-    is_thin = _has_thin_walls(down) and _has_thin_walls(across)
-    if not is_thin:
-        down, across = _even_borders(down, across)
+    lines = find_lines(dark, is_sharp=is_sharp)
+    down, across, is_thin = lines or (*(np.arange(side + 1) for side in dark.shape), False)
     rows, columns = ((borders[:-1] + borders[1:]) // 2 for borders in (down, across))
     check_size(len(columns) // (1 + is_thin), len(rows) // (1 + is_thin))
     size = (across[-1] - across[1]) / (len(columns) // 2) if is_thin else across[-1] / len(columns)
-    notes = f"a cell is {size:.3g}×{size:.3g} pixels", *notes
+    notes = [f"a cell is {size:.3g}×{size:.3g} pixels"]
+    notes += ["left out the margin"] * (pixels is not whole)
     grid = _named(pixels[np.ix_(rows, columns)], dark[np.ix_(rows, columns)])
-    reading = maze_of_grid(grid._replace(notes=notes), legend)
+    reading = maze_of_grid(grid._replace(notes=tuple(notes)), legend)
+    if not lines:
+        doubt = Doubt(
+            "no grid of cells shows in the picture",
+            "a sharper one of the maze alone, or --format picture to make each pixel a cell",
+        )
+        return replace(reading, doubts={**reading.doubts, "format": doubt})
     return _between_cells(reading) if is_thin else reading
 
 
@@ -81,57 +86,20 @@ def _dark(pixels: NDArray[np.uint8]) -> Flags:
     return np.full(level.shape, low < 128)
 
 
-def _frame(dark: Flags) -> tuple[slice, slice] | None:
-    """The maze's outer wall, if paper lies around it. Agents would take that for a way round."""
-    rows, columns = np.flatnonzero(dark.any(axis=1)), np.flatnonzero(dark.any(axis=0))
-    if not len(rows) or dark[[0, -1]].any() or dark[:, [0, -1]].any():
-        return None
+def _without_margin(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Up to the outer wall, if paper lies around that. Agents would take it for a way round."""
+    red, green, blue = np.moveaxis(pixels, 2, 0)
+    ink = np.minimum(np.minimum(red, green), blue) < _PAPER
+    if not ink.any() or ink[[0, -1]].any() or ink[:, [0, -1]].any():
+        return pixels
+    # A title and the marks on an axis have far less ink than a wall.
+    rows, columns = (np.flatnonzero(sums > sums.max() / 2) for sums in (ink.sum(1), ink.sum(0)))
     frame = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
-    inside = dark[frame]
+    inside = ink[frame]
     sides = inside[0], inside[-1], inside[:, 0], inside[:, -1]
-    is_walled = all(side.mean() > 0.5 for side in sides) and not inside.all()
-    return frame if is_walled else None
-
-
-def _borders(dark: Flags, is_sharp: bool) -> Ints:
-    """Where each band of like rows begins, and the end of the last."""
-    changes = (dark[1:] != dark[:-1]).sum(axis=1)
-    if not is_sharp:  # corners are rounded, and so a weaker edge lies beside each true one
-        beside = np.pad(changes, 1)
-        is_peak = (changes > beside[:-2]) & (changes >= beside[2:])
-        changes = changes * (is_peak & (changes > 1))
-    return np.concatenate([[0], np.flatnonzero(changes) + 1, [len(dark)]])
-
-
-def _has_thin_walls(borders: Ints) -> bool:
-    """Whether narrow and wide bands take turns, as where walls are lines between the cells."""
-    bands = np.diff(borders)
-    if len(bands) < 5 or len(bands) % 2 == 0:
-        return False
-    walls, cells = bands[::2], bands[1::2]
-    return bool(np.ptp(cells) <= 2 and np.ptp(walls) <= 2 and cells.min() > 1.5 * walls.max())
-
-
-def _even_borders(down: Ints, across: Ints) -> tuple[Ints, Ints]:
-    """Those of the largest square cell that fits. A scaled picture may be a pixel out."""
-    narrowest = min(np.diff(down).min(), np.diff(across).min())
-    size = float(np.gcd.reduce(np.append(down, across)))
-    if size < narrowest >= 3:
-        longest = max(down[-1], across[-1])
-        counts = np.arange(max(longest // (narrowest + 1), 1), longest // narrowest + 2)
-        fitting = (each for each in longest / counts if _fits(down, each) and _fits(across, each))
-        size = next(fitting, size)
-    return _spaced(down[-1], size), _spaced(across[-1], size)
-
-
-def _fits(borders: Ints, size: float) -> bool:
-    step = borders[-1] / max(round(borders[-1] / size), 1)
-    off = np.abs(borders - step * np.rint(borders / step))
-    return bool(abs(step - size) < 0.1 * size and off.max() <= min(1, size / 5))
-
-
-def _spaced(length: int, size: float) -> Ints:
-    return np.rint(np.linspace(0, length, max(round(length / size), 1) + 1)).astype(np.int32)
+    is_walled = all(side.mean() > 0.7 for side in sides) and min(inside.shape) > 2
+    is_all = inside.sum() > 0.8 * ink.sum() and (pixels[frame] != pixels[frame][0, 0]).any()
+    return pixels[frame] if is_walled and is_all else pixels
 
 
 def _named(pixels: NDArray[np.uint8], dark: Flags) -> Grid:
