@@ -25,7 +25,7 @@ from engine.formats.loading import (
     scenario_read,
 )
 from engine.formats.mazes.legend import MEANINGS, parsed_legend
-from engine.formats.reading import Reading
+from engine.formats.reading import Question, Reading
 from engine.formats.results.episodes_csv import export_episodes
 from engine.formats.scenario.file import parse_toml
 from engine.lessons.draft import Draft, DraftSlide, Take, pointers

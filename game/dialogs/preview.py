@@ -1,20 +1,21 @@
 """The panel beside a file's preview, where the choices of how to read it can be changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from pygame import Rect
 
 from engine import Graph, Maze, World
-from engine.doors.window import MEANINGS, NO_COST, Reading, format_titles
+from engine.doors.window import MEANINGS, NO_COST, Question, Reading, format_titles
 from game.dialogs.frames import Cursor, Item, buttons, menu
 from game.state.preview import Preview
 from game.ui.canvas import SMALL, STRONG, TITLE, cut
-from game.ui.input import TABS, Action
+from game.ui.input import TABS, Action, Entry
 from game.ui.widgets import Ui
 
 _WIDTH, _LABEL, _ROW = 340, 72, 28  # points
+_ENDS: tuple[Question, ...] = "start", "target"
 _SCROLL = "preview"
 
 
@@ -55,7 +56,7 @@ class PreviewPanel:
             room.width = 0
 
     def _listen(self, ui: Ui, preview: Preview, choices: list[_Choice]) -> None:
-        ui.input.keys |= {key: partial(ui.input.tab, by) for key, by in TABS.items()}
+        ui.input.keys |= dict.fromkeys(TABS, partial(_to_other_field, ui, preview))
         ui.input.keys["Enter"] = preview.take
         if ui.input.entry:
             return
@@ -75,7 +76,7 @@ class PreviewPanel:
             )
         elif reading:
             ui.paragraph(_sentence(reading.summary), column, STRONG)
-        in_doubt: dict[str, Rect] = {}
+        sought: dict[str, Rect] = {}
         for index, choice in enumerate(choices):
             row = _labelled(ui, column, choice.label, is_open=bool(choice.doubt))
             if self._cursor.is_on(ui, index, row):
@@ -84,27 +85,30 @@ class PreviewPanel:
             if choice.doubt:
                 ui.take(column, "top", 3)
                 ui.paragraph(_sentence(choice.doubt), column, SMALL, ui.theme.bad)
-                in_doubt[choice.name] = row.move_to(height=column.y - row.y)
+                sought[choice.name] = row.move_to(height=column.y - row.y)
         if not reading:
             return
-        for end in "start", "target":
+        for end in _ENDS:
             top = column.y
             _draw_end(ui, preview, reading, end, column)
-            if end in reading.doubts:
-                in_doubt[end] = column.move_to(y=top, height=column.y - top)
+            place = column.move_to(y=top, height=column.y - top)
+            if ui.input.entry and ui.input.entry.name == f"{end} field":
+                sought = {end: place} | sought
+            elif end in reading.doubts:
+                sought[end] = place
         ui.take(column, "top", 10)
         for note in reading.notes:
             ui.paragraph(_sentence(note), column, SMALL, ui.theme.muted)
-        self._bring_into_view(ui, preview, in_doubt)
+        self._bring_into_view(ui, preview, sought)
 
-    def _bring_into_view(self, ui: Ui, preview: Preview, in_doubt: dict[str, Rect]) -> None:
+    def _bring_into_view(self, ui: Ui, preview: Preview, sought: dict[str, Rect]) -> None:
         """In a small window the next question may be far down, and trouble is at the top."""
-        name = preview.trouble or next(iter(in_doubt), "")
+        name = preview.trouble or next(iter(sought), "")
         if name != self._first_open:
             self._first_open, preview.window.screen.redraw = name, True
             if preview.trouble:
                 ui.scrolls[_SCROLL] = 0
-            elif rect := in_doubt.get(name):
+            elif rect := sought.get(name):
                 ui.scrolls[_SCROLL] += rect.y - rect.clamp(ui.surface.get_clip()).y
 
 
@@ -170,19 +174,34 @@ def _open_menu(ui: Ui, preview: Preview, choice: _Choice) -> None:
     menu(preview.window, ui, choice.name, items)
 
 
-def _draw_end(ui: Ui, preview: Preview, reading: Reading[World], end: Any, column: Rect) -> None:
-    """A field for the start or the target, and a button that lets a click on the board set it."""
-    world, doubt = reading.world, reading.doubts.get(end)
-    states = () if doubt else [world.start] if end == "start" else world.targets
+def _entry(preview: Preview, reading: Reading[World], end: Question) -> Entry:
+    world = reading.world
+    states = () if end in reading.doubts else [world.start] if end == "start" else world.targets
     text = world.name(states[0]) if len(states) == 1 else f"{len(states):,} of them" * bool(states)
 
     def accept(typed: str) -> None:
-        place = typed.strip() or None
-        preview.choose(**({"start": place} if end == "start" else {"targets": place and [place]}))
+        if typed != text:
+            preview.mark(end, typed.strip() or None)
 
+    return Entry(f"{end} field", text, accept)
+
+
+def _to_other_field(ui: Ui, preview: Preview) -> None:
+    """Even if it is scrolled out of sight."""
+    is_on_start = ui.input.entry and ui.input.entry.name == "start field"
+    ui.input.accept()
+    if preview.reading:
+        ui.input.entry = _entry(preview, preview.reading, "target" if is_on_start else "start")
+
+
+def _draw_end(
+    ui: Ui, preview: Preview, reading: Reading[World], end: Question, column: Rect
+) -> None:
+    """A field for the start or the target, and a button that lets a click on the board set it."""
+    world, doubt, entry = reading.world, reading.doubts.get(end), _entry(preview, reading, end)
     row = _labelled(ui, column, _capital(end), is_open=bool(doubt))
     is_placing = preview.placing == end
-    pick: Callable[[], object] = partial(setattr, preview, "placing", "" if is_placing else end)
+    pick = partial(setattr, preview, "placing", "" if is_placing else end)
     tip = f"Click the {end} on the board"
     place = ui.take(row, "right", 32)
     ui.button(
@@ -194,7 +213,7 @@ def _draw_end(ui: Ui, preview: Preview, reading: Reading[World], end: Any, colum
         tip=tip,
     )
     ui.take(row, "right", 4)
-    ui.field(f"{end} field", row, text, accept, align="left")
+    ui.field(entry.name, row, entry.text, entry.accept, align="left")
     if is_placing:
         ui.take(column, "top", 3)
         how = "column,row" if isinstance(world, Maze) else "its name"

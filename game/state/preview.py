@@ -81,6 +81,10 @@ class Preview:
         self._is_current = self._is_current and is_mark
         self.window.worker.ask(LabJob(read, show, fail, OPENING))
 
+    def mark(self, end: str, place: object) -> None:
+        """Set the "start" or the "target". With None, it is the file's own again."""
+        self.choose(**({"start": place} if end == "start" else {"targets": place and [place]}))
+
     def set_meaning(self, symbol: str, meaning: str) -> None:
         legend = parsed_legend(self.choices.legend)
         if meaning == "start" and self.reading:  # there is only one
@@ -133,5 +137,4 @@ class Preview:
 
     def _place(self, state: int) -> None:
         if self.placing:
-            place = self.window.lane.world.place(state)
-            self.choose(**({"start": place} if self.placing == "start" else {"targets": [place]}))
+            self.mark(self.placing, self.window.lane.world.place(state))

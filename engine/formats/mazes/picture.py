@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.formats.choices import Legend
 from engine.formats.mazes.grid import Grid
 from engine.formats.mazes.micromouse import fenced
-from engine.formats.mazes.ruling import find_lines
+from engine.formats.mazes.ruling import between_all_pixels, find_lines
 from engine.formats.mazes.text import maze_of_grid
 from engine.formats.reading import Doubt, Reading
 from engine.mdp.dynamics import frozen
@@ -35,7 +35,7 @@ def read_picture(data: bytes, legend: Legend | None) -> Reading[Maze]:
     dark = _dark(pixels)
     is_sharp = Image.fromarray(pixels).getcolors(_FEW_COLOURS) is not None
     lines = find_lines(dark, is_sharp=is_sharp)
-    down, across, is_thin = lines or (*(np.arange(side + 1) for side in dark.shape), False)
+    down, across, is_thin = lines or between_all_pixels(dark)
     rows, columns = ((borders[:-1] + borders[1:]) // 2 for borders in (down, across))
     check_size(len(columns) // (1 + is_thin), len(rows) // (1 + is_thin))
     size = (across[-1] - across[1]) / (len(columns) // 2) if is_thin else across[-1] / len(columns)
