@@ -18,7 +18,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from engine import Graph, InputError, Maze, Outcome, Run, Scenario, World
 from engine.compiled import Rng
-from engine.experiments.league.families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
+from engine.experiments.league.families import FIRST_TUNING_NUMBER, GROUPS, LEAGUE_FAMILIES
 from engine.experiments.league.scores import Score, score
 from engine.simulation.change import FOREVER
 
@@ -30,12 +30,6 @@ RANDOM_SETTINGS = 10
 ROUNDS = ((2, 1.15), (5, 1.03), (12, 0.99))
 # A family has so many runs for each world of the others: these are long, or short and noisy.
 RUNS = {"drop": 0.25, "river-swim": 4, "six-arms": 16}
-GROUPS = {
-    "sure": ("still", "contest", "blocked", "shortcut", "moved", "drop", "drift"),
-    "chance": ("slippery", "ice", "delays"),
-    "classic": ("river-swim", "six-arms"),
-    "all": tuple(LEAGUE_FAMILIES),
-}
 HOPELESS = 8  # times the best setting's steps on the same world
 
 FERRY = [("s", "a", 1), ("a", "b", 1), ("b", "c", 1), ("c", "t", 1000), ("s", "t", 5000)]
@@ -55,7 +49,7 @@ SELECTION = {"epsilon": "epsilon-greedy", "temperature": "softmax", "confidence"
 EXPLORER: Grid = {
     "gamma": ("auto", 0.99, 0.98, 0.95, 0.9),
     "forget": (0, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3),
-    "memory": (1_000_000, 100, 30, 10),
+    "memory": (10_000, 100, 30, 10),
 }
 GRIDS: dict[str, Grid] = {
     "r-max": {"m": (1, 2, 4, 8, 12, 16, 24), **EXPLORER},

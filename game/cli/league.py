@@ -28,8 +28,8 @@ def league(
         typer.Option(
             "--family",
             metavar="NAME",
-            help="still, contest, blocked, shortcut, moved, drop, drift, slippery, ice, delays, "
-            "deep-sea, river-swim or six-arms; may be repeated.",
+            help="sure (still, contest, blocked, shortcut, moved, drop, drift), chance (slippery, "
+            "ice, delays), classic (river-swim, six-arms) or deep-sea; may be repeated.",
         ),
     ] = None,
     worlds: Annotated[int, typer.Option(metavar="N", help="Worlds of each family.")] = 50,

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from engine.agents.agent import Told
 from engine.agents.explorers.planner import CountPlanner
-from engine.agents.parameters import Setting, parameter
+from engine.agents.parameters import Parameter, Setting, parameter, parameters_of
 from engine.compiled import Ints, inline
 from engine.mdp.dynamics import ONGOING, TRAP
 from engine.worlds.world import World
@@ -26,12 +26,18 @@ class Explorer(CountPlanner):
         0.0, 0, 1, "Share of all its counts that it forgets at each step", logarithmic=True
     )
     memory: int = parameter(
-        1_000_000, 1, 1_000_000, "How many tries of a move it counts", logarithmic=True
+        10_000, 1, 100_000, "How many tries of a move it counts", logarithmic=True
     )
 
     optimism: float = 0.0  # Vmax: the value of the largest reward at every step
     kept: float = 1.0  # what will be left of its counts when it next forgets
     is_outdated: bool = True  # all its values are
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Those of its own rule come first."""
+        shared = parameters_of(Explorer)
+        return dict(sorted(super().parameters().items(), key=lambda item: item[0] in shared))
 
     @classmethod
     def defaults_in(cls, world: World, given: Mapping[str, Setting]) -> dict[str, Setting]:

@@ -15,11 +15,10 @@ class MbieEb(ShownExplorer):
     name = "mbie-eb"
     title = "MBIE-EB"
     summary = "Plans with a bonus for each move, which shrinks as the move is tried."
-    with_costs = {"beta": 0.1}  # noqa: RUF012
-    with_rewards = {"beta": 0.4}  # noqa: RUF012
+    with_rewards = {"beta": 0.5}  # noqa: RUF012
 
     beta: float = parameter(
-        0.01,
+        0.1,
         0,
         100,
         "The bonus after one try, in largest rewards, or else in typical costs",

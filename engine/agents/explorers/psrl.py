@@ -25,8 +25,8 @@ class Psrl(ShownExplorer):
     title = "Posterior sampling"
     summary = "Draws one world that fits its counts, and does what is best there."
     value_label = "value in the drawn world"
-    with_costs = {"prior": 0.001}  # noqa: RUF012
-    with_rewards = {"prior": 0.1, "period": 20}  # noqa: RUF012
+    with_costs = {"prior": 1e-4, "period": 20}  # noqa: RUF012
+    with_rewards = {"prior": 0.3, "period": 100}  # noqa: RUF012
 
     prior: float = parameter(
         1e-6, 1e-6, 100, "How many tries its prior counts as", logarithmic=True, adapts=True

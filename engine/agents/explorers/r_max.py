@@ -14,7 +14,6 @@ class RMax(ShownExplorer):
     name = "r-max"
     title = "R-max"
     summary = "Takes each move to be the best there could be, until it has tried it m times."
-    with_costs = {"m": 1}  # noqa: RUF012
     with_rewards = {"m": 8}  # noqa: RUF012
 
     m: int = parameter(1, 1, 1000, "Tries that make a move known", logarithmic=True, adapts=True)

@@ -218,3 +218,9 @@ LEAGUE_FAMILIES = {
     ),
     "six-arms": LeagueFamily("SixArms", False, partial(_classic, "six-arms"), REWARD, _STRETCH),
 }
+GROUPS = {
+    "sure": ("still", "contest", "blocked", "shortcut", "moved", "drop", "drift"),
+    "chance": ("slippery", "ice", "delays"),
+    "classic": ("river-swim", "six-arms"),
+    "all": tuple(LEAGUE_FAMILIES),
+}

@@ -17,7 +17,8 @@ from engine.errors import InputError, unknown
 from engine.experiments.batch import MAX_JOBS
 from engine.experiments.league.child import scores_from_child
 from engine.experiments.league.entrants import entrants
-from engine.experiments.league.families import FIRST_TUNING_NUMBER, LEAGUE_FAMILIES
+from engine.experiments.league.families import FIRST_TUNING_NUMBER, GROUPS, LEAGUE_FAMILIES
+from engine.experiments.league.field import usual_field
 from engine.experiments.league.scores import (
     REGRET_PER_ARRIVAL,
     REWARD,
@@ -31,16 +32,6 @@ from engine.simulation.measures import waste_per_arrival
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
-
-# A variant stands beside an agent whose best setting for the league is not its default.
-USUAL_AGENTS = (
-    *("scout", "scout:headings=no", "sfw", "entropy", "entropy:rate=0.05", "ql", "qlm"),
-    *("qlm:alpha=1,reward=cost,gamma=0.95,epsilon=0.01", "q", "q:gamma=0.95", "sarsa"),
-    *("expected-sarsa", "sarsa-lambda", "monte-carlo", "dyna-q", "dyna-q:gamma=0.95", "dyna-q+"),
-    *("prioritized-sweeping", "prioritized-sweeping:gamma=0.9", "random", "oracle"),
-    "sarsa:reward=goal,gamma=0.95,optimism=1,confidence=0.01,decay=0.02",
-    "sarsa-lambda:alpha=0.7,gamma=0.95,epsilon=0.003,trace=0.7",
-)
 
 
 class Standing(NamedTuple):
@@ -61,12 +52,14 @@ class League:
     told: dict[str, Told]  # by agent
     left_out: dict[str, str]  # the files and folders that were not played, and why
 
+    def samples(self, family: str, agent: str) -> dict[str, Floats]:
+        """Each measure, with a sample for each world."""
+        return _samples(self.scores[family, agent])
+
     def standings(self, family: str) -> list[Standing]:
         """The best first. The leader is the first that has a score and is not told the truth."""
         ranking = LEAGUE_FAMILIES[family].ranking
-        samples = {
-            agent: _samples(rows) for (of, agent), rows in self.scores.items() if of == family
-        }
+        samples = {agent: self.samples(of, agent) for of, agent in self.scores if of == family}
         means = {agent: _means(own) for agent, own in samples.items()}
         ranked = sorted(samples, key=lambda agent: ranking.sign * means[agent][ranking.name].mean)
         arriving = (agent for agent in ranked if means[agent][ranking.name].mean < math.inf)
@@ -79,7 +72,6 @@ class League:
 
 
 def _samples(scores: list[Score]) -> dict[str, Floats]:
-    """Each measure, with a sample for each world."""
     columns = dict(zip(Score._fields, np.array(scores, np.float64).T, strict=True))
     for ranking in WASTE_PER_ARRIVAL, REGRET_PER_ARRIVAL:
         totals, arrivals = columns[ranking.total], columns["arrivals"]
@@ -118,7 +110,9 @@ def play_league(
 ) -> League:
     """A user's agent runs in a child process, with `time_limit` seconds for each run."""
     entered = entrants(agents)
-    field, chosen = entered.specs or list(USUAL_AGENTS), _families(families)
+    chosen = _families(families)
+    fields = {family: entered.specs or usual_field(family) for family in chosen}
+    field = list(dict.fromkeys(itertools.chain(*fields.values())))
     for name, value, most in ("worlds", worlds, FIRST_TUNING_NUMBER - 1), ("jobs", jobs, MAX_JOBS):
         if not 1 <= value <= most:
             raise InputError(f"{name} must be from 1 to {most:,}, not {value}")
@@ -136,7 +130,7 @@ def play_league(
         for family, number in queue:  # the threads share it
             held: set[World] = set()
             scenario, doing[0] = LEAGUE_FAMILIES[family].scenario(number), family
-            for agent in built_in:
+            for agent in filter(built_in.__contains__, fields[family]):
                 if stop.is_set():
                     return
                 played[family, number, agent] = score(agent, scenario, held)
@@ -159,7 +153,7 @@ def play_league(
                 done, pending = wait(pending, timeout=0.1)
                 for future in done:
                     future.result()
-                progress(len(played) / (len(fixtures) * len(field)), doing[0])
+                progress(len(played) / (worlds * sum(map(len, fields.values()))), doing[0])
         finally:
             stop.set()
             threads.shutdown(cancel_futures=True)
@@ -174,8 +168,8 @@ def play_league(
 
 
 def _families(names: Iterable[str]) -> tuple[str, ...]:
-    chosen = tuple(dict.fromkeys(name.strip().casefold() for name in names))
-    for name in chosen:
-        if name not in LEAGUE_FAMILIES:
-            raise unknown("family", name, LEAGUE_FAMILIES)
-    return chosen or tuple(LEAGUE_FAMILIES)
+    typed = [name.strip().casefold() for name in names] or ["all"]
+    for name in typed:
+        if name not in LEAGUE_FAMILIES and name not in GROUPS:
+            raise unknown("family", name, [*LEAGUE_FAMILIES, *GROUPS])
+    return tuple(dict.fromkeys(family for name in typed for family in GROUPS.get(name, (name,))))

@@ -41,7 +41,7 @@ def header(family: str) -> tuple[str, ...]:
 
 def table(league: League, family: str) -> list[list[str]]:
     """The rows that go under the family's `header`."""
-    told = _told(league, family)
+    told = told_in(league, family)
     return [
         [row.agent, told[row.agent], *_cells(row, header(family)[2:])]
         for row in league.standings(family)
@@ -85,7 +85,7 @@ def _add_standings(page: Report, league: League) -> None:
         return [x for each in measures for x in row.means[each][:3] + row.differences[each][:3]]
 
     first, last = ("waste", "arrival", "recovery"), [ranking.name for ranking in _BESIDE]
-    told = {family: _told(league, family) for family in league.families}
+    told = {family: told_in(league, family) for family in league.families}
     rows = (
         [
             *(family, row.agent, int(row.leads), *numbers(row, *first)),
@@ -115,7 +115,7 @@ def _add_runs(page: Report, league: League) -> None:
     page.data("runs", ("family", "world", "agent", *names), runs)
 
 
-def _told(league: League, family: str) -> dict[str, str]:
+def told_in(league: League, family: str) -> dict[str, str]:
     """In a few words, what each agent is told in the worlds of this family."""
     world = LEAGUE_FAMILIES[family].scenario(1).world
     return {agent: _in_brief(told.within(world)) for agent, told in league.told.items()}

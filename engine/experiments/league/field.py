@@ -1,0 +1,24 @@
+"""Who plays in a league when no agents are named."""
+
+from engine.experiments.league.families import GROUPS
+
+USUAL_AGENTS = (
+    *("scout", "scout:headings=no", "sfw", "entropy", "ql", "qlm"),
+    *("r-max", "mbie-eb", "psrl", "prioritized-sweeping", "dyna-q", "dyna-q+"),
+    *("q", "double-q", "sarsa", "expected-sarsa", "sarsa-lambda", "monte-carlo"),
+    *("random", "oracle"),
+)
+# What benchmarks/tune.py found to beat an agent's defaults, by the families that it was tuned on.
+TUNED_AGENTS = {
+    "sure": (
+        *("entropy:rate=0.05", "qlm:alpha=1,reward=cost,gamma=0.95,epsilon=0.01", "q:gamma=0.95"),
+        *("dyna-q:gamma=0.95", "prioritized-sweeping:gamma=0.9"),
+        "sarsa:reward=goal,gamma=0.95,optimism=1,confidence=0.01,decay=0.02",
+        "sarsa-lambda:alpha=0.7,gamma=0.95,epsilon=0.003,trace=0.7",
+    ),
+}
+
+
+def usual_field(family: str) -> list[str]:
+    tuned = (specs for on, specs in TUNED_AGENTS.items() if family in GROUPS.get(on, (on,)))
+    return [*USUAL_AGENTS, *(spec for specs in tuned for spec in specs)]
