@@ -116,10 +116,13 @@ class Psrl(ShownExplorer):
     @inline
     def drawn_next_value(self, action: int) -> float:
         landing = self.leap_to[action]
-        leap = self.leap_chance[action] * (
-            self.optimism if landing == NONE else self.value[landing]
-        )
+        leap = self.leap_chance[action] * (self.unmet() if landing == NONE else self.value[landing])
         return float(leap + self.counts.weighted(action, self.chance, self.value))
+
+    @inline
+    def unmet(self) -> float:
+        """The value of a state that it has never met. Undiscounted, no reward comes for ever."""
+        return self.optimism if self.objective.discount < 1 else self.largest_reward
 
     @inline
     def queue_predecessors(self, state: int) -> None:
@@ -161,7 +164,7 @@ class Psrl(ShownExplorer):
         counts, met = self.counts, slice(self.counts.branches)
         weight = counts.tries + self.prior
         ahead = self.gamma * self.value[counts.successor[met]]
-        anywhere = self.gamma * np.where(self.visited.holds, self.value, self.optimism)
+        anywhere = self.gamma * np.where(self.visited.holds, self.value, self.unmet())
         mean, square = (
             np.bincount(counts.action[met], counts.count[met] * ahead**power, len(weight)) / weight
             + self.prior / weight * np.mean(anywhere**power)

@@ -53,7 +53,7 @@ def test_its_q_solves_the_papers_equation(agent, m, beta, steps):
 
 
 def test_psrl_solves_the_world_that_it_drew_and_draws_from_the_dirichlet():
-    run, seen = watched("psrl:prior=1", 400)
+    run, seen = watched("psrl:prior=1,period=10", 600)
     mind = run.agent
 
     def q_of(action, values):
