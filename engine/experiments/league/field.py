@@ -15,7 +15,15 @@ TUNED_AGENTS = {
         *("dyna-q:gamma=0.95", "prioritized-sweeping:gamma=0.9"),
         "sarsa:reward=goal,gamma=0.95,optimism=1,confidence=0.01,decay=0.02",
         "sarsa-lambda:alpha=0.7,gamma=0.95,epsilon=0.003,trace=0.7",
+        *("r-max:gamma=0.99,forget=0.0001", "mbie-eb:gamma=0.99,forget=0.0003"),
+        "psrl:prior=0.001,period=50,forget=0.0001,memory=10",
     ),
+    "chance": (
+        *("r-max:memory=10", "mbie-eb:gamma=0.95,forget=0.0003,memory=10"),
+        "psrl:forget=0.0003,memory=10",
+    ),
+    "deep-sea": ("mbie-eb:beta=0.01",),
+    "river-swim": ("mbie-eb:beta=0.1", "r-max:m=16"),
 }
 
 
