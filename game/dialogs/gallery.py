@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 import pygame
@@ -34,7 +35,8 @@ def shelves() -> dict[str, list[Example]]:
     examples = {}
     for name, file in bundled_scenarios().items():
         text = file.read_text("utf-8")
-        comment = text.partition("\nformat")[0].replace("# ", "") if text.startswith("#") else ""
+        head = takewhile(lambda line: line.startswith("#"), text.splitlines())
+        comment = " ".join(line.lstrip("# ") for line in head)
         examples[name] = Example(name, str(parse_toml(text).get("title", name)), comment)
     listed = parse_toml((ASSETS / "gallery.toml").read_text("utf-8"))
     found = {heading: [*map(examples.pop, names)] for heading, names in listed.items()}

@@ -27,7 +27,7 @@ from game.state.frame import LaneView, Spot, grid_of
 from game.state.window_state import WindowState
 from game.ui.canvas import SMALL, STRONG, cut
 from game.ui.input import Turn
-from game.ui.terms import meaning
+from game.ui.terms import explain, meaning
 from game.ui.widgets import Ui
 
 _HEAD, _GAP, _LARGEST_CELL = 26, 12, 110  # points
@@ -152,13 +152,15 @@ class Stage:
             beside_status = ui.inset(second, 5, 0).inflate(-ui.width(lane.status, SMALL), 0)
             count = ui.first_fitting([count, episode], beside_status, SMALL)
             place = cut(second, "left", ui.text(count, second, SMALL, muted) + ui.px(10))
-            ui.zone(f"count {lane.index}", place, click=focus, tip=meaning("episode"))
+            if not is_race:  # where a click there picks the agent
+                explain(ui, "episode", place)
             status = ui.first_fitting([lane.status, ""], second, SMALL)
             ui.text(status, second, SMALL, muted, "right")
         elif row.width >= ui.px(300):
             width = max(ui.width(count, SMALL), ui.width(f"{episode} · step 000", SMALL))
             ui.text(count, place := cut(row, "right", width), SMALL, muted)
-            ui.zone(f"count {lane.index}", place, click=focus, tip=meaning("episode"))
+            if not is_race:  # where a click there picks the agent
+                explain(ui, "episode", place)
             ui.take(row, "right", 10)
         is_lit = is_race and lane is window.lane and not window.screen.presenting
         ink = ui.theme.accent if is_lit else None

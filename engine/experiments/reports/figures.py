@@ -117,7 +117,8 @@ def draw_curves(axes: "Axes", curves: Sequence[Curve], **style: Any) -> None:
         covers = (
             sum(np.mean(gap <= near) > 0.5 for gap in gaps) if len(x) and not curve.ghost else 0
         )
-        draw_curve(axes, curve, **style, **({"linewidth": 2 + 2.6 * covers} if covers else {}))
+        is_bold = covers or (not curve.ghost and any(each.ghost for each in curves))
+        draw_curve(axes, curve, **style, **({"linewidth": 2 + 2.6 * covers} if is_bold else {}))
 
 
 def legend_columns(figure: "Figure", curves: Sequence[Curve]) -> int:
@@ -161,7 +162,11 @@ def chart(
     blocks = f" (means of {_block(longest):,} episodes)" if longest > _MAX_POINTS else ""
     for axes, (name, own, _) in zip(panels, shown, strict=True):
         label(axes, f"Episode{blocks}" if axes is panels[-1] else "", name)
-        draw_curves(axes, own)
+        if own is failures:  # which are alike wherever nothing fails
+            for curve in own:
+                draw_curve(axes, curve, linewidth=1.1)
+        else:
+            draw_curves(axes, own)
     axes = panels[0]
     for curve in optimum:
         line = {**OPTIMUM, "drawstyle": "default" if is_linear else "steps-mid"}
@@ -244,14 +249,21 @@ def format_of(path: Path) -> str:
 def rendered(figure: "Figure", kind: str, dpi: float = 160) -> bytes:
     """All text is drawn as it stands: a dollar sign in a name starts no formula."""
     from matplotlib.text import Text
-    from matplotlib.ticker import LogFormatterSciNotation, LogLocator, NullFormatter
+    from matplotlib.ticker import (
+        LogFormatterSciNotation,
+        LogLocator,
+        NullFormatter,
+        SymmetricalLogLocator,
+    )
 
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if isinstance(axis.get_major_formatter(), LogFormatterSciNotation):
             low, high = sorted(axis.get_view_interval())
-            if high < 2000 * low:
+            if high < 0:
+                axis.set_major_locator(SymmetricalLogLocator(axis.get_transform(), (1, 2, 5)))
+            elif high < 2000 * low:
                 axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axis.set_major_formatter("{x:,.10g}")
+            axis.set_major_formatter(lambda x, _: f"{x:,.10g}".replace("-", "−"))
             axis.set_minor_formatter(NullFormatter())
     for text in figure.findobj(Text):
         text.set_parse_math(False)
@@ -270,6 +282,9 @@ def scale_axis(axes: "Axes", curves: Sequence[Curve], is_linear: bool = False) -
     if len(values) and not is_linear and 0 < 20 * values.min() < values.max():
         axes.set_yscale("log")
         axes.set_ylim(bottom=0.8 * values.min())
+    elif len(values) and not is_linear and values.min() < 20 * values.max() < 0:
+        axes.set_yscale("symlog", linthresh=-0.8 * values.max())  # returns that are all costs
+        axes.set_ylim(1.25 * values.min(), 0.8 * values.max())
     elif (values >= 0).all():
         axes.set_ylim(bottom=-0.02 * axes.get_ylim()[1] if 0 in values else 0)  # a line at 0 shows
 

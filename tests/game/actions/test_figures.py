@@ -124,6 +124,7 @@ def test_the_gallery_has_a_picture_of_every_example_and_opens_one_by_the_keys(wi
     lab.until(lambda: len(pictures) == len(names), 60)
     assert sorted(names) == sorted(gallery.bundled_scenarios())
     assert all(len({*bytes(image.get_buffer())}) > 20 for image in pictures.values())
+    assert "Example 6.5" in (tip := lab.zone("example windy").tip) and "title" not in tip
     lab.key(*["→"] * (names.index("cliff") + 1), "Enter")
     lab.pause()
     assert lab.frame.scenario.title.startswith("The cliff")
