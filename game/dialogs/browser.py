@@ -16,7 +16,10 @@ from game.ui.input import TABS, Entry
 from game.ui.widgets import Look, Ui
 
 _ROW = 28
-_KINDS = (".png", ".svg", ".gif"), (".csv", ".tsv", ".graphml")  # one may be typed for another
+_KINDS = (
+    (".png", ".svg", ".pdf", ".gif"),
+    (".csv", ".tsv", ".graphml"),
+)  # one may be typed for another
 _UNREADABLE = ".svg", ".pdf"
 Listing = list[tuple[str, Item]]  # each with its icon
 

@@ -76,6 +76,7 @@ class App:
         self.refusal, self.running = error, False
 
     def close(self) -> None:
+        self.window.sweeping.begin(None)
         self.window.worker.close()
         write_preferences(self.window.preferences)
 

@@ -14,7 +14,7 @@ from engine.bundled import ASSETS
 from engine.compiled import Flags
 from engine.disk import replacing
 from engine.errors import InputError
-from engine.experiments.reports.figures import FORMATS, printable, rendered
+from engine.experiments.reports.figures import printable, rendered
 from engine.formats.safe_csv import write_table
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Report:
         self._body += [_tag("h2", heading), *(_tag("p", text) for text in paragraphs)]
 
     def figure(self, name: str, figure: "Figure", caption: str) -> None:
-        self._images |= {f"{name}.{kind}": rendered(figure, kind) for kind in FORMATS}
+        self._images |= {f"{name}.{kind}": rendered(figure, kind) for kind in ("png", "svg")}
         image = base64.b64encode(self._images[f"{name}.png"]).decode()
         self._body.append(
             f'<figure><img alt="{escape(caption)}" src="data:image/png;base64,{image}">'

@@ -101,7 +101,7 @@ def test_a_world_without_a_route_times_out_with_empty_costs(lab):
         ("run maze --seed -1", "seed must be at least 0"),
         ("run maze --target 40,1", "outside the maze"),
         ("run maze:1-99 --start 3,3 --csv old.csv", "3,3 is a wall"),
-        ("run maze --plot a.pdf", "must end in .png or .svg"),
+        ("run maze --plot a.jpg", "must end in .png, .svg or .pdf"),
         ("run maze --csv no/a.csv", "its folder does not exist"),
         ("run maze --agent faulty.py --csv old.csv", "faulty.py, line 3"),
         ("reproduce lee --out new", "unknown paper 'lee'"),

@@ -69,8 +69,8 @@ def test_a_chart_keeps_names_as_text_and_draws_in_any_thread(tmp_path):
     assert Image.open(tmp_path / "c.PNG").format == "PNG"
     for text in r"_$\frac$", "$^$", "optimum", "change":
         assert text in (tmp_path / "c.svg").read_text()
-    with pytest.raises(InputError, match=r"must end in \.png or \.svg"):
-        save_chart(tmp_path / "c.pdf", curves)
+    with pytest.raises(InputError, match=r"must end in \.png, \.svg or \.pdf"):
+        save_chart(tmp_path / "c.jpg", curves)
 
 
 def test_control_characters_leave_a_figure_and_a_page_well_formed(tmp_path):
