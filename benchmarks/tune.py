@@ -61,10 +61,20 @@ GRIDS: dict[str, Grid] = {
     },
     "double-q": {**LEARNER, "alpha": (0.9, 1, 0.8, 0.7, 0.5, 0.3)},
     "scout": {
-        "budget": (0.1, 0.02, 0.05, 0.2),
-        "suspicion": (3, 2, 5, 10),  # with less it scores as well, but misses many shortcuts
-        "swing": (0.4, 0.2, 0.3, 0.55, 0.7, 1),
-        "luck": (0.1, 0.01, 0.03, 0.05, 0.2),
+        "budget": (0.02, 0.01, 0.04),
+        "suspicion": (2, 3, 5),  # with less it scores as well, but misses many shortcuts
+        "swing": (0.35, 0.2, 0.55),
+        "luck": (0.04, 0.02, 0.1),
+        "optimism": (0.5, 0, 1),
+        "hopes": (0.15, 0.1, 0.3),
+        "persistence": (1, 0.5, 2),
+    },
+    "freespace": {
+        "prior": (3, 0.3, 1, 10),
+        "hopes": (0.3, 0.1, 0.2, 0.5, 1),
+        "patience": (2, 1, 3),
+        "trust": (20, 5, 10, 50),
+        "memory": (1000, 10, 30, 100),
     },
     "entropy": {"rate": (0.3, 0, 0.01, 0.02, 0.05, 0.1, 0.2), "period": (0, 1, 10)},
     "qlm": LEARNER,

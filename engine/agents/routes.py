@@ -5,11 +5,10 @@ from engine.compiled import NONE, Counts, Ints, Memory, inline, per_state
 from engine.mdp.frontier import Frontier
 
 
-def route_caveat(title: str, objective: Objective, *, by_headings: bool = False) -> str:
+def route_caveat(title: str, objective: Objective) -> str:
     """What is wrong with planning a cheapest route on a map of each move's last result."""
     assumed = [
         *["each move has one result"] * objective.has_chance,
-        *["a move ends where it points"] * (by_headings and objective.has_wind),
         *["only the cheapest route to a target counts"] * objective.states_rewards,
     ]
     return f"{title} assumes that {' and that '.join(assumed)}: not so here." if assumed else ""

@@ -22,6 +22,7 @@ from engine.mdp.dynamics import ONGOING, TARGET, TRAP
 UNTRIED, OPEN, BLOCKED, FACING, ABSENT = range(5)
 PREMIUM = 1e-9  # in typical costs: of two routes as cheap, the surer one wins
 _CONTAGION = 0.25
+SURE_ENOUGH = 0.02  # a wall that is likelier than this to be only slips is no proof of anything
 
 
 class ChangeRecord(Compiled):
@@ -63,13 +64,16 @@ class Beliefs(Model):
     now: int = 0  # in episodes
 
     aim: Ints = per_action(NONE)  # where a move leads if nothing is in the way
+    back: Ints = per_action(NONE, holds_actions=True)  # as `move_back` last found it
     status: Codes = per_action(UNTRIED)
     price: Floats = per_action()
     tried_at: Counts = per_action()
+    misread: Floats = per_action()  # of a BLOCKED move: the chance that its bumps were slips
     predecessors: Predecessors  # by `aim`
 
     met_at: Counts = per_state(NONE)
     bumped: Flags = per_state(False)  # a move into it was blocked since it last stood there
+    misread_cell: Floats = per_state()  # `misread`, of the last move into it that was blocked
     thin_walls: bool = False  # it has stood on both sides of a wall
     even_costs: bool = True
 
@@ -115,7 +119,7 @@ class Beliefs(Model):
             self._aim_at(action, next_state)
         through = moved and next_state == self.aim[action]
         if status in (OPEN, BLOCKED):
-            self.ground.note(age, through != (status == OPEN))
+            self.ground.note(age, through and status == BLOCKED)
         if through and status == OPEN:
             self.costs.note(age, cost != self.cost[action])
         if status != (OPEN if through else BLOCKED) or cost != self.cost[action]:
@@ -124,13 +128,41 @@ class Beliefs(Model):
         if self.on_grid and not moved:
             self._face(action)
 
+    def bump(self, action: int, cost: float, misread: float) -> None:
+        """Take in a move that seems to be blocked."""
+        self.misread[action] = self.misread_cell[self.aim[action]] = misread
+        self.cross(action, max(cost, 0.0), self.origin[action])
+
+    @inline
+    def mirror(self, action: int, back: int) -> None:
+        """Take it that the move back is like the one just made."""
+        if self.status[back] in (UNTRIED, OPEN):
+            self.successor[back], self.tried_at[back] = self.origin[action], self.now
+            if self.status[back] != OPEN or self.cost[back] != self.cost[action]:
+                self.cost[back] = self.cost[action]
+                self._believe(back, OPEN)
+
+    def retract(self, action: int, tolerance: float) -> None:
+        """Take back a wall that may have been no more than slips. The world has not changed."""
+        if self.status[action] == BLOCKED and self.misread[action] > tolerance:
+            self._believe(action, UNTRIED)
+            self.good_news, self.bumped[self.aim[action]] = True, False
+            back = self.move_back(action)
+            if back != NONE and self.status[back] == FACING:
+                self._believe(back, UNTRIED)
+
+    def reestimate(self, action: int, cost: float) -> None:
+        """Take a better estimate of a noisy cost. The world has not changed."""
+        if self.status[action] == OPEN and cost != self.cost[action]:
+            self.cost[action] = cost
+            self._believe(action, OPEN)
+
     @inline
     def meet(self, state: int, ending: int) -> None:
         """Take in what is where it stands."""
         self.met_at[state] = self.now
         if self.bumped[state]:
-            self.bumped[state] = False
-            self._find_thin_walls()
+            self._find_thin_walls(state)
         if self.ending[state] != ending:
             self._revise_ending(state, ending)
 
@@ -149,8 +181,44 @@ class Beliefs(Model):
         return bool(ending == TARGET or (self.one_way and ending == NONE))
 
     @inline
+    def is_blocked(self, action: int) -> bool:
+        status = self.status[action]
+        return bool(status == BLOCKED or (status == FACING and self.thin_walls))
+
+    @inline
     def is_walkable(self, state: int) -> bool:
         return bool(self.ending[state] == NONE or self.ending[state] == ONGOING)
+
+    @inline
+    def move_back(self, action: int) -> int:
+        back, aim, state = int(self.back[action]), self.aim[action], self.origin[action]
+        if aim < 0 or aim == state:
+            return NONE
+        if back != NONE and self.origin[back] == aim and self.aim[back] == state:
+            return back
+        for back in range(self.first[aim], self.first[aim + 1]):
+            if self.aim[back] == state:
+                self.back[action] = back
+                return back
+        return NONE
+
+    @inline
+    def is_side(self, action: int, other: int) -> bool:
+        """Whether a slip could make `other` of `action`, which is a move from the same state."""
+        if self.on_grid:
+            left, right = self.sides(action)
+            return other in (left, right)
+        return bool(other != action and self.status[other] != ABSENT)
+
+    @inline
+    def sides(self, action: int) -> tuple[int, int]:
+        """On a grid, a move's neighbours on the compass. Diagonals come after the other moves."""
+        up, turn = int(self.first[self.origin[action]]), action & 3
+        if self.first[1] == 4:
+            return up + ((turn + 3) & 3), up + ((turn + 1) & 3)
+        if action < up + 4:
+            return up + 4 + ((turn + 3) & 3), up + 4 + turn
+        return up + turn, up + ((turn + 1) & 3)
 
     @inline
     def least_cost(self) -> float:
@@ -191,7 +259,7 @@ class Beliefs(Model):
         other = int(self.predecessors.first[cell])
         while self.on_grid and other != NONE:
             if other == action or not self.thin_walls:
-                back = self._move_back(other)
+                back = self.move_back(other)
                 if back != NONE and self.status[back] == FACING:
                     self._believe(back, UNTRIED)
                 if self.status[other] == BLOCKED:
@@ -200,22 +268,21 @@ class Beliefs(Model):
 
     def _face(self, action: int) -> None:
         """After a bump, the move back is suspect."""
-        back = self._move_back(action)
+        back = self.move_back(action)
         if back != NONE:
             self.bumped[self.aim[action]], self.tried_at[back] = True, self.now
             if self.status[back] != BLOCKED:
                 self._believe(back, FACING)
 
-    def _move_back(self, action: int) -> int:
-        aim = self.aim[action]
-        if aim != NONE and aim != self.origin[action]:
-            for back in range(self.first[aim], self.first[aim + 1]):
-                if self.aim[back] == self.origin[action]:
-                    return back
-        return NONE
-
-    def _find_thin_walls(self) -> None:
-        if not self.thin_walls:
+    def _find_thin_walls(self, state: int) -> None:
+        """It stands in a cell that it has bumped into."""
+        action, is_walled = int(self.predecessors.first[state]), False
+        while action != NONE and not self.thin_walls:
+            self.retract(action, SURE_ENOUGH)
+            is_walled |= self.status[action] == BLOCKED and self.origin[action] != state
+            action = int(self.predecessors.next[action])
+        self.bumped[state] = False
+        if is_walled:
             self.thin_walls = self.bad_news = True
             self.reprice_all()
 

@@ -1,4 +1,4 @@
-"""Which old belief is worth a detour to test. docs/league.md derives the rule."""
+"""Which old belief is worth a detour to test. docs/scout.md derives the rule."""
 
 import math
 
@@ -29,6 +29,9 @@ class Doubts(Memory):
     outward: Frontier
     homeward: Frontier
     credit: float = 0.0
+    worry: float = 0.0  # what it expects that outdated costs have lost it, less its tests of them
+    weighed_at: int = 0
+    unworried: int = 0  # the episodes that are not yet in `worry`
     rest: float = 0.0  # the episodes until some test will be worth making, as last reckoned
 
     # The test that was last reckoned: after `choose`, the chosen one.
@@ -40,10 +43,13 @@ class Doubts(Memory):
     detour: float = 0.0
     merit: float = 0.0
     credit_left: float = 0.0
+    worry_met: float = 0.0
+    is_paid: bool = False
 
     def weigh(self, beliefs: Beliefs, start: int, route_cost: float) -> None:
         """Find the costs from the start, and to a target, if all went as well as it might."""
         self.route_cost = route_cost
+        self.unworried, self.weighed_at = beliefs.now - self.weighed_at, beliefs.now
         for action in range(len(self.hope)):
             self.hope[action] = self._hope_for(beliefs, action)
         survey(self.homeward, beliefs, self.hope, route_cost)
@@ -64,7 +70,8 @@ class Doubts(Memory):
         frontier, direct = navigator.frontier, navigator.estimate[source]
         frontier.clear()
         frontier.offer(source, 0.0, NONE)
-        best, most, self.rest = NONE, 1.0, np.inf
+        best, most, self.rest, self.is_paid = NONE, 1.0, np.inf, False
+        likeliest_fall, its_merit, its_detour, loss = NONE, 0.0, 0.0, 0.0
         for _ in range(reach):
             state = frontier.settle()
             if state == NONE:
@@ -76,21 +83,44 @@ class Doubts(Memory):
                 aim = beliefs.aim[action]
                 if aim != NONE and beliefs.is_walkable(aim):
                     frontier.offer(aim, distance + beliefs.price[action], action)
-                if self.assess(beliefs, action):
-                    merit = self._merit(beliefs, navigator, action, distance - direct)
-                    if self.detour <= self.credit:
-                        self.rest = min(self.rest, self.age * (1 / math.sqrt(merit) - 1))
-                        if merit > most:
-                            best, most = action, merit
-        if best == NONE:
+                if not self.assess(beliefs, action):
+                    continue
+                merit = self._merit(beliefs, navigator, action, distance - direct)
+                loss += self.chance * self.gain * (self.kind == COST)
+                if self.detour <= self.credit:
+                    self.rest = min(self.rest, self.age * (1 / math.sqrt(merit) - 1))
+                    if merit > most:
+                        best, most = action, merit
+                    if self.kind == COST and merit > its_merit:
+                        likeliest_fall, its_merit, its_detour = action, merit, self.detour
+        is_worried = self._is_worried(loss, its_detour if likeliest_fall != NONE else np.inf)
+        if best == NONE and not is_worried:
             return False
-        state = int(beliefs.origin[best])
-        self.assess(beliefs, best)
-        self.merit = self._merit(beliefs, navigator, best, frontier.distance[state] - direct)
-        self.action = best
-        self.credit = self.credit_left = self.credit - self.detour
-        navigator.follow(beliefs, state, NONE if self.kind == EDGE else best)
+        self._set_out(beliefs, navigator, likeliest_fall if best == NONE else best, direct)
         return True
+
+    def _is_worried(self, loss: float, detour: float) -> bool:
+        """Costs change together, so evenly spaced tests are best: it pools what each may lose."""
+        episodes, self.unworried = self.unworried, 0
+        self.worry += loss * episodes
+        if loss > 0:
+            self.rest = min(self.rest, (detour - self.worry) / loss)
+        return episodes > 0 and self.worry >= detour
+
+    def _set_out(self, beliefs: Beliefs, navigator: Navigator, action: int, direct: float) -> None:
+        state = int(beliefs.origin[action])
+        self.assess(beliefs, action)
+        lead = navigator.frontier.distance[state] - direct
+        self.action, self.merit = action, self._merit(beliefs, navigator, action, lead)
+        self.credit = self.credit_left = self.credit - self.detour
+        self.is_paid, self.worry_met = True, self.worry
+        if self.kind == COST:
+            self.worry = min(max(self.worry - self.detour, 0.0), self.detour)
+        navigator.follow(beliefs, state, NONE if self.kind == EDGE else action)
+
+    def paid_in_vain(self, beliefs: Beliefs) -> float:
+        """What it has paid for a test that it has not yet made."""
+        return self.detour if self.is_paid and self._age(beliefs, self.action) > 0 else 0.0
 
     def assess(self, beliefs: Beliefs, action: int) -> bool:
         """Set `kind`, `age`, `chance` and `gain`. Return whether there is anything to gain."""
@@ -108,6 +138,8 @@ class Doubts(Memory):
             elif beliefs.is_trap(aim):
                 self.kind = PIT
             self.chance = beliefs.ground.chance(self.suspicion, tested_at, beliefs.now)
+            if beliefs.status[action] == BLOCKED:
+                self.chance = min(1.0, self.chance + beliefs.misread[action])
             self.gain = slack - beliefs.untried_cost() - onward
         else:
             self.kind = COST

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.agents.routes import ActionChain
-from engine.agents.scout.beliefs import ABSENT, OPEN, Beliefs
+from engine.agents.scout.beliefs import ABSENT, BLOCKED, OPEN, SURE_ENOUGH, Beliefs
 from engine.compiled import NONE, Floats, Memory, Rng, inline, kernel, per_state
 from engine.mdp.dynamics import TARGET
 from engine.mdp.frontier import Frontier
@@ -11,6 +11,7 @@ from engine.mdp.frontier import Frontier
 # What a search for a target is willing to try. Each includes those before it.
 FRESH_GROUND, BUMPED_GROUND, WALLS, TRAPS = range(4)
 _DEPTH_FIRST = 1 + 1e-7  # or A* would flood all the routes that are equally cheap
+_SECOND_LOOK = 3.0  # in moves: what it reckons for each vain try of a wall that may be misread
 _SHORT_SEARCH = 1024  # states
 
 
@@ -105,7 +106,9 @@ class Navigator(Memory):
             for action in range(beliefs.first[state], beliefs.first[state + 1]):
                 cost = beliefs.cost[action] if beliefs.status[action] == OPEN else unit
                 total = frontier.distance[state] + cost
-                if self._leads_to_search(beliefs, action, since, dare):
+                promise = self._promise(beliefs, action, since, dare)
+                if promise > 0:
+                    total += _SECOND_LOOK * unit * (1 / promise - 1)
                     if total <= least:
                         ties = ties + 1 if total == least else 1
                         least = total
@@ -118,6 +121,23 @@ class Navigator(Memory):
         if last != NONE:
             self.follow(beliefs, int(beliefs.origin[last]), last)
         return last != NONE
+
+    @inline
+    def _promise(self, beliefs: Beliefs, action: int, since: int, dare: int) -> float:
+        """The chance that a move leads to ground still to be searched, as far as it dares."""
+        if self._leads_to_search(beliefs, action, since, dare):
+            return 1.0
+        aim = beliefs.aim[action]
+        if aim == NONE or beliefs.is_trap(aim):
+            return 0.0
+        misread = beliefs.misread[action] if beliefs.status[action] == BLOCKED else 0.0
+        if self.estimate[aim] < np.inf:  # which is as good as searching everywhere
+            misread = min(misread * len(self.estimate), 1.0)
+        elif beliefs.met_at[aim] >= since:
+            return 0.0
+        elif beliefs.price[action] < np.inf:
+            misread = beliefs.misread_cell[aim]
+        return float(misread) if misread > SURE_ENOUGH else 0.0
 
     @inline
     def _leads_to_search(self, beliefs: Beliefs, action: int, since: int, dare: int) -> bool:

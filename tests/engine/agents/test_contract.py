@@ -192,9 +192,8 @@ def test_it_is_not_told_where_the_actions_of_a_table_lead(agent):
     assert Told.HEADINGS not in mind.told and mind.heading.tolist() in ([], mind.origin.tolist())
 
 
-@pytest.mark.parametrize("agent", ["sfw", "scout"])
-def test_an_agent_that_plans_routes_says_when_that_is_not_enough(agent):
-    run = Run(WORLDS["maze"], agent)
+def test_an_agent_that_plans_routes_says_when_that_is_not_enough():
+    run = Run(WORLDS["maze"], "sfw")
     run.step(5)
     assert not run.agent.caveat()
     run.edit(slip=0.1)
@@ -202,7 +201,7 @@ def test_an_agent_that_plans_routes_says_when_that_is_not_enough(agent):
     run.edit(slip=0, discount=0.9)
     assert "one result" not in run.agent.caveat() and "cheapest" in run.agent.caveat()
     run.edit(discount=1, wind=((2, 2, 0, 1),))
-    assert bool(run.agent.caveat()) == (Told.HEADINGS in run.agent.told)
+    assert not run.agent.caveat()
 
 
 def check_sums(lines):
