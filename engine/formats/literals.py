@@ -8,6 +8,7 @@ import re
 from engine.errors import InputError
 from engine.worlds.maze import MAX_CELLS
 
+_MAX_ITEMS = 3 * MAX_CELLS
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _REMARK = r"(?:\#|//).*+"
 _NAMED = r"(?:[^\n=\"'#]{1,80}+=\s*+)?+"  # as in maze =, or int maze[5][5] =
@@ -36,16 +37,16 @@ def unwrapped(text: str) -> str | None:
         return None
     brackets = re.sub(_REMARK, lambda remark: " " * len(remark[0]), opening[1])
     at = opening.start(1) + max(map(brackets.rfind, "[{("))
+    is_nested = len(re.findall(r"[\[{(]", brackets)) > 1
+    if is_nested:
+        check_item_count(text)
     groups: list[re.Match[str]] = []
     while group := _INNERMOST.match(text, at):
         groups.append(group)
-        if len(groups) > MAX_CELLS:
-            raise InputError(f"it is past the limit of {MAX_CELLS:,} rows")
         at = _skip(_NEXT_ROW, text, group.end())
     if not groups:
         return None
     end = _skip(_CLOSING, text, groups[-1].end())
-    is_nested = len(re.findall(r"[\[{(]", brackets)) > 1
     shares_a_line = len(groups) > 1 and "\n" not in text[groups[0].end() : groups[1].start()]
     if text[end : end + 80].partition("\n")[0].strip() or (shares_a_line and not is_nested):
         return None  # such as the edge (0, 0) (0, 1) 5
@@ -56,6 +57,12 @@ def unwrapped(text: str) -> str | None:
         pieces.append("\n" * behind + _line(row) + "\n")
         behind, at = min(behind, 0) - 1, offset
     return "".join(pieces) + "\n" * (behind + text.count("\n", at, end)) + text[end:]
+
+
+def check_item_count(text: str) -> None:
+    """By the marks alone, so before any object is made."""
+    if text.count("[") + text.count("{") > MAX_CELLS or text.count(",") > _MAX_ITEMS:
+        raise InputError(f"it is past the limit of {MAX_CELLS:,} lists or {_MAX_ITEMS:,} items")
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:

@@ -80,11 +80,13 @@ def graph_from_networkx(
     from engine.formats.graphs.via_networkx import network_of
 
     network = network_of(graph)
+    if cost is not None and (lacking := [e for *e, c in graph.edges(data=cost) if c is None]):
+        raise InputError("the edge from {!r} to {!r} has no {!r}".format(*lacking[0], cost))
     network.nodes["label"] = network.nodes["name"] = {}
     choices = Choices(
         None if start is None else str(start),
         targets if targets is None or isinstance(targets, str) else list(map(str, targets)),
-        cost=cost,
+        cost=None if cost is None else str(cost),
     )
     return choices.settle(network.reading(choices))
 

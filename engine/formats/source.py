@@ -13,7 +13,7 @@ import numpy as np
 from engine.disk import decode
 from engine.errors import InputError
 from engine.formats.graphs.network import line_at
-from engine.formats.literals import unwrapped
+from engine.formats.literals import check_item_count, unwrapped
 from engine.formats.mazes.grid import Grid, read_grid
 from engine.formats.mazes.settings import SETTING
 from engine.formats.mazes.sketches import with_posts
@@ -25,7 +25,8 @@ MAX_LINES = MAX_CELLS + 1000  # for formats with a line to each cell or edge
 MAX_PARSED_BYTES = 64 * 2**20  # for formats that are held as objects, which take 30 times as much
 HEAD = 65_536  # characters that tell the format
 _NUMPY = b"\x93NUMPY"
-_JSON = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*\{\s*")')
+_JSON = re.compile(r'(?:\s++|//.*+)*+(\{\s*"[^"\n]*"\s*:|\[\s*\{\s*")')
+_FENCE = re.compile(r"^```\w*$", re.M)
 _EXPORTED = re.compile(
     r"\W?(source\W+target\W+weight\W+type\W+source_role"
     r"|state\W+action\W+next\W+chance\W+reward\W+(noise\W+)?world)"
@@ -50,6 +51,8 @@ class Source:
         text = decode(self.data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
         if "\0" in text:
             raise InputError(f"{line_at(text, text.index(chr(0)))}: this is not UTF-8 text")
+        if "```" in text[:1000] and not self.is_exported:  # as copied from a chat or a README
+            text = _FENCE.sub("", text)
         # Accents are joined to their letters, as keyboards type them.
         return text if self.is_exported else unicodedata.normalize("NFC", text)
 
@@ -65,8 +68,7 @@ class Source:
     @cached_property
     def json(self) -> Any:
         self.check_size()
-        if self.text.count("{") + self.text.count("[") > MAX_CELLS:
-            raise InputError(f"it is past the limit of {MAX_CELLS:,} lists and objects")
+        check_item_count(self.text)
         try:
             return json.loads(self.text)
         except json.JSONDecodeError as error:

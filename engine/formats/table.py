@@ -14,6 +14,7 @@ Row = tuple[int, list[str]]  # the number of its line, and its cells
 
 SAMPLE_ROWS = 100
 _MAX_COLUMNS = 10_000
+_TOO_WIDE = f"the table is past the limit of {_MAX_COLUMNS:,} columns"
 _SEPARATORS = "\t;|,"  # a later one may stand in the cells of an earlier one, as in 1,5
 _COMMENT = re.compile(r"[#%](\s|$)|//")
 
@@ -24,11 +25,13 @@ class Table:
     def __init__(self, text: str) -> None:
         self.text = text
         self.separator = _separator(text[:200_000])
+        if text[:1_000_000].partition("\n")[0].count(self.separator) > 10 * _MAX_COLUMNS:
+            raise InputError(_TOO_WIDE)
         self.head = [(line, trimmed(row)) for line, row in islice(self.rows(), SAMPLE_ROWS)]
         if not self.head:
             raise InputError("it holds no maze and no edges")
         if max(len(row) for _, row in self.head) > _MAX_COLUMNS:
-            raise InputError(f"the table is past the limit of {_MAX_COLUMNS:,} columns")
+            raise InputError(_TOO_WIDE)
 
     def rows(self, first_line: int = 1) -> Iterator[Row]:
         return _rows(self.text, self.separator, first_line)

@@ -1,5 +1,6 @@
 """The formats of mazes, graphs and tables, each with its reader."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -125,7 +126,7 @@ def read_file(path: Path, data: bytes, choices: Choices) -> Reading[World]:
         found = read(source, choices)
         reading = found.reading(choices) if isinstance(found, Network) else found
     except InputError as error:
-        if choices.format or name not in _BY_SHAPE or "--" in str(error):
+        if choices.format or name not in _BY_SHAPE or re.search("--|past the limit", str(error)):
             raise
         raise InputError(f"{error} (read as {title}; --format names another)") from None
     doubts = dict(reading.doubts)

@@ -4,10 +4,13 @@ import re
 
 from engine.errors import InputError
 from engine.formats.graphs.network import Network
+from engine.formats.reading import skipped
 
 _NAME = r"[^\s,;:()]++"
 _COST = r"[-+]?[\d.]++(?:[eE][-+]?\d++)?"
 _NODE = re.compile(rf"\s*+(?:([^:,;\t]+?)\s*+(?::|->|→)(?=\s|\Z)|({_NAME}))")
+_EMPTY = re.compile(r"\s*(#|%|//)|[\s,;]*$")
+_ENTRY = re.compile(rf"^\s*{_NAME}(\s*(:|->|→)|\s+{_NAME},\d)")
 _EDGE = re.compile(r" - |--|->|→")  # as in A - B: 3
 _WEIGHED = re.compile(
     rf"[\s,;]*+(?:\(\s*+({_NAME})\s*+,\s*+({_COST})\s*+\)"
@@ -17,7 +20,7 @@ _WEIGHED = re.compile(
 
 def is_adjacency(head: str) -> bool:
     """Whether every line has a colon after its node, or a cost for each of its neighbours."""
-    lines = [line for line in head.split("\n")[:100] if _has_content(line)][:99]
+    lines = [line for _, line in _lines(head)[1][:100]]
     nodes = [node for line in lines if (node := _NODE.match(line))]
     if not nodes or len(nodes) < len(lines):
         return False
@@ -36,9 +39,9 @@ def is_adjacency(head: str) -> bool:
 
 def read_adjacency(text: str) -> Network:
     network, is_weighed = Network(), None
-    for number, line in enumerate(text.split("\n"), 1):
-        if not _has_content(line):
-            continue
+    titles, lines = _lines(text)
+    network.notes += skipped(titles)
+    for number, line in lines:
         if not (node := _NODE.match(line)):
             raise InputError(f"line {number}: expected a node and then its neighbours")
         tail, rest = node[1] or node[2], line[node.end() :]
@@ -59,8 +62,14 @@ def read_adjacency(text: str) -> Network:
     return network
 
 
-def _has_content(line: str) -> bool:
-    return not line.lstrip().startswith(("#", "%", "//")) and bool(line.strip())
+def _lines(text: str) -> tuple[list[int], list[tuple[int, str]]]:
+    """The numbers of the titles, and the lines under them that hold anything."""
+    lines = [each for each in enumerate(text.split("\n"), 1) if not _EMPTY.match(each[1])]
+    first = next((at for at, (_, line) in enumerate(lines[:4]) if _ENTRY.search(line)), 0)
+    # Only among lines of another form can a line of several words be no node with its neighbours.
+    is_uniform = all(_ENTRY.search(line) or len(line.split()) < 2 for _, line in lines[first:99])
+    titles = [n for n, line in lines[:first] if is_uniform and len(line.split()) > 1]
+    return titles, [each for each in lines if each[0] not in titles]
 
 
 def _weighed(rest: str) -> list[tuple[str, str]] | None:

@@ -67,11 +67,11 @@ def choose_cost(
     samples = {title: sample_of(cells) for title, cells in columns.items()}
     amounts = {title: sum(map(is_amount, sample)) for title, sample in samples.items()}
     numeric = [t for t in samples if 2 * amounts[t] >= len(samples[t]) > 0 and not is_id(t)]
-    ranks = {title: place for title in columns if samples[title] and (place := rank(title))}
+    ranks = {title: place for title in columns if (place := rank(title))}
     # "cost" must hold costs, but "cost centre" may hold anything, and a label a caption.
     likely = [title for title in ranks if ranks[title][0] == 0 or amounts[title]]
     likely.sort(key=ranks.__getitem__)
-    unclear = [t for t in samples if t in numeric or (t in ranks and ranks[t][0] == 1)]
+    unclear = [t for t in samples if t in numeric or (samples[t] and ranks.get(t, [0])[0] == 1)]
     doubt = None
     if wanted is not None:
         name = named(wanted, [*columns]) or ""

@@ -35,7 +35,8 @@ def read_dimacs(text: str) -> Network:
             )
         except KeyError as error:
             raise InputError(f"line {number}: {error} is no node from 1 to {nodes:,}") from None
-    if len(network.marks) not in (edges, edges / 2, edges * 2):  # some count an edge twice
+    counts = [edges] if network.directed else [edges, edges / 2, edges * 2]  # some count both ways
+    if len(network.marks) not in counts:
         raise InputError(
             f"line {first}: it promises {edges:,} edges, and has {len(network.marks):,}"
         )

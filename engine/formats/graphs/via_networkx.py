@@ -37,7 +37,7 @@ def network_of(graph: Any) -> Network:
     for node, attributes in graph.nodes(data=True):
         network.add_node(names[node], lowered(attributes))
     for edge, (tail, head, attributes) in enumerate(graph.edges(data=True)):
-        given = {str(key): value for key, value in attributes.items() if value is not None}
+        given = {str(key): "" if value is None else value for key, value in attributes.items()}
         network.add_edge(names[tail], names[head], given, edge)
     return network
 
@@ -62,6 +62,7 @@ def _linked(document: dict[str, Any], key: str) -> Any:
     import networkx as nx
 
     check_edge_count(len(links := document[key]))
+    check_node_count(len(document.get("nodes", ())))
     if links and isinstance(links[0], list):
         if any(len(link) not in (2, 3) for link in links):
             raise InputError("an edge in a list must be two nodes, and perhaps a cost")

@@ -69,7 +69,7 @@ def read_grid(text: str) -> Grid:
 def written_rows(text: str) -> Written:
     """The rows, which may yet differ in length, less the titles and sizes around them."""
     text = text.replace("\xa0", " ").replace("\ufe0f", "")  # which follows many an emoji
-    lines = [each for each in enumerate(text.split("\n"), 1) if not each[1].startswith("```")]
+    lines = [*enumerate(text.split("\n"), 1)]
     full = [each for each in lines if each[1].strip(_FILLING)]
     if not full:
         raise InputError("the maze is empty")
@@ -158,10 +158,15 @@ def _test_for_words(sample: list[str]) -> Callable[[str], bool]:
         marks = re.sub(r"[\s,;]", "", line[:400])
         letters = {*"".join(re.findall(r"[^\W\d_]{3,}", line[:400]))} - common - {*"SGHFsghf"}
         usual = sum(mark in common for mark in marks)
-        fits = 2 * usual >= len(marks) or (usual > 1 and len(line) == len(middle))
+        is_as_long = len(line) == len(middle) or _count_cells(line) == _count_cells(middle) > 2
+        fits = 2 * usual >= len(marks) or (usual > 1 and is_as_long)
         return (len(letters) > 2 and not fits) or bool(_STATEMENT.match(line))
 
     return is_words
+
+
+def _count_cells(line: str) -> int:
+    return len(re.findall(r"[^,;\t]+" if re.search("[,;\t]", line) else r"\S+", line))
 
 
 def _is_sizes(line: str, *rows: str) -> bool:

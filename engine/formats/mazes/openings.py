@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.errors import InputError
+from engine.formats.mazes.grid import symbol_of
 from engine.formats.mazes.micromouse import fenced
 from engine.formats.reading import Reading, unmarked_ends
 from engine.formats.table import Table, trimmed
@@ -23,7 +24,7 @@ def read_openings(table: Table) -> Reading[Maze]:
     top, header = headers[0]
     cells: dict[tuple[int, int], list[str]] = {}
     for line, row in table.rows(top + 1):
-        if not (match := _ROW.fullmatch(" ".join(trimmed(row)))):
+        if not (match := _ROW.fullmatch(" ".join(map(symbol_of, trimmed(row))))):
             raise InputError(f"line {line}: expected (row, column), and 0 or 1 for each side")
         cells[int(match[1]), int(match[2])] = match[3].split()
     if not cells:

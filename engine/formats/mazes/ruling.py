@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.compiled import Flags, Ints
 
-_SMALLEST_PLOT = 200  # pixels
+_FEW_PIXELS, _SMALLEST_PLOT = 50, 200  # along a side
 
 
 class Lines(NamedTuple):
@@ -19,13 +19,15 @@ class Lines(NamedTuple):
 
 
 def find_lines(dark: Flags, *, is_sharp: bool) -> Lines | None:
-    """A sharp picture always has some, if only between all its pixels."""
+    """None if no cells show, as in a photograph."""
     for down, across in zip(_edges(dark, is_sharp), _edges(dark.T, is_sharp), strict=True):
         if _has_thin_walls(down) and _has_thin_walls(across):
             return Lines(down, across, True)
         if (size := _cell_size(down, across)) > (1 if is_sharp else 2):
             return Lines(_spaced(down[-1], size), _spaced(across[-1], size), False)
-    return between_all_pixels(dark) if is_sharp else None
+    # Where a pixel is a cell, most rows differ from the next.
+    is_fine = 4 * (len(down) + len(across)) > sum(dark.shape) or max(dark.shape) < _FEW_PIXELS
+    return between_all_pixels(dark) if is_sharp and is_fine else None
 
 
 def between_all_pixels(dark: Flags) -> Lines:
