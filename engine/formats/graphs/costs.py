@@ -22,7 +22,7 @@ _NO_COSTS = "speed velocity kph kmh mph limit per capacity bandwidth lanes flow 
 _NO_COSTS += " probability prob chance reward score rating similarity sign direction"
 _NO_COSTS += " start end departure arrival x y lat lon"
 _DATES = {"year", "date", "timestamp"}
-_IDS = {"id", "osmid", "index", "key", "no", "nr", "row", "unnamed"}
+_IDS = {"id", "osmid", "index", "key", "no", "nr", "row", "unnamed", "color", "colour"}
 
 
 class CostChoice(NamedTuple):

@@ -24,7 +24,7 @@ _ATTRIBUTE = re.compile(
 HEADING = re.compile(rf"{_GAP} (strict\s+)? (di)?graph\b {_GAP} {_ID}? {_GAP} \{{", re.X | re.I)
 _MAX_DEPTH = 100
 _FOR_DRAWING = re.compile(
-    r"dir|pos|(arrow|font)size|penwidth|.*(lp|port|color)|label(angle|dist|font).*|minlen|constraint"
+    r"dir|pos|(arrow|font)size|(pen)?width|.*(lp|port|color)|label(angle|dist|font).*|minlen|constraint"
 )
 
 

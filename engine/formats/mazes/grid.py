@@ -242,10 +242,11 @@ def _drawn(full: list[Line], lines: list[Line]) -> list[Row]:
     width = max(len(line) for _, line in full)
     is_spaced = width - indent > 6 and not any(line[indent + 1 :: 2].strip() for _, line in full)
     is_even = len({len(line) for _, line in bare}) == 1
+    is_walled = len({line[0] + line[-1] for _, line in bare}) == 1
     has_other_floor = inside.count(".") > inside.count(" ") or (
         " " not in inside and len({*inside.upper()} - {*"SG"}) > 1
     )
-    if not is_spaced and (has_other_floor or (is_even and " " not in inside)):
+    if not is_spaced and (has_other_floor or (is_even and (" " not in inside or is_walled))):
         return [*bare]
     check_size((width - indent) // (1 + is_spaced), len(full))
     blank = [each for each in lines if not each[1].strip(" ") and len(each[1]) >= width]

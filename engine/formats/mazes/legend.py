@@ -83,8 +83,10 @@ def _conventions(counts: Mapping[str, int]) -> dict[str, str]:
     known = {mark: OWN[mark] for mark in marks if mark in OWN}
     digits = marks.keys() & {*COSTS}
     is_pacman = "%" in marks and "P" in marks and "S" not in marks
-    is_costed = "#" in marks or "1" not in marks or (len(digits) > 1 and not {*". "} & {*marks})
-    if "0" in marks or is_pacman or not is_costed:  # then digits are codes
+    # 1 says nothing as a cost, unless it stands among other costs in place of a floor.
+    has_many_ones = "#" not in marks and 5 * marks["1"] >= marks.total()
+    ones_may_be_walls = has_many_ones and (len(digits) == 1 or bool(marks.keys() & {*". "}))
+    if "0" in marks or is_pacman or ones_may_be_walls:  # then digits are codes
         known = {mark: known[mark] for mark in known.keys() - digits}
     if "0" in marks and "1" in marks:
         known.pop(" ", None)  # among numbers, a blank is a gap in the data
@@ -103,8 +105,6 @@ def _conventions(counts: Mapping[str, int]) -> dict[str, str]:
             known[found[0]] = meaning
     if not {"start", "target"} & {*known.values()} and marks["A"] == marks["B"] == 1:
         known |= {"A": "start", "B": "target"}
-    if marks["F"] == 1 and "G" not in marks and marks.keys() & {*". 0"}:  # it may be the finish
-        del known["F"]
     if marks["E"] == marks["S"] == 1 and "G" not in marks:
         known["E"] = "target"
     return {symbol: known[symbol.upper()] for symbol in counts if symbol.upper() in known}

@@ -60,7 +60,7 @@ def read_micromouse_text(text: str, legend: Legend | None = None) -> Reading[Maz
     cells = maze_of_grid(grid_of_rows(rows)._replace(notes=notes), legend)
     east, south = inked[1::2, pitch::pitch], inked[2::2, pitch // 2 :: pitch]
     outside = np.append(marks[1::2, [0, -1]], marks[[0, -1], pitch // 2 :: pitch])
-    if np.isin(outside, [ord("|"), ord("-")]).all() and not cells.guessed:
+    if np.isin(outside, [ord("|"), ord("-")]).all() and not (cells.guessed or "F" in cells.legend):
         return _contest(cells, east, south)
     # With a way in and a way out, or marks of its own, it is no contest's.
     notes = (*cells.notes, *["closed the gaps in its outer wall"] * (ord(" ") in outside))

@@ -38,6 +38,8 @@ def maze_of_grid(grid: Grid, legend: Legend | None = None) -> Reading[Maze]:
     doubts = unmarked_ends(
         has_start=len(starts) > 0, has_targets=len(targets) > 0, place="COLUMN,ROW"
     )
+    if "target" in doubts and meanings.get("F") == "floor" and grid.counts()["F"] == 1:
+        doubts["target"] = Doubt("it marks no target", '--target COLUMN,ROW or --legend "F=target"')
     if len(starts) > 1:
         row = starts[1] // width
         place = f"line {grid.lines[row]}" if len(grid.lines) else f"row {row + 1}"
