@@ -52,7 +52,11 @@ def formats_of(source: Source, choices: Choices) -> list[str]:
         return ["micromouse"]
     if edge_dicts.EDGE.search(head):
         return ["edge-dicts"]
-    rows, is_maze = written_rows(head).rows[:SAMPLE_ROWS], _says_maze(choices)
+    sample = "\n".join(head.lstrip("\n").split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
+    rows, is_maze = (
+        written_rows(sample if sample.strip(" \t\n,;") else head).rows,
+        _says_maze(choices),
+    )
     if isinstance(rows[0][1], str):
         return ["grid" if _is_drawn([str(row) for _, row in rows]) else _table_format(source)]
     cells = Counter(map(symbol_of, chain.from_iterable(row for _, row in rows)))

@@ -13,7 +13,7 @@ from engine.agents.catalog import agent_file, relocated, reread
 from engine.bundled import ASSETS
 from engine.disk import decode, portable, read_bytes
 from engine.errors import InputError, located, unknown
-from engine.formats.choices import Choices, Legend, settled
+from engine.formats.choices import Choices, Legend, OpenQuestionError, settled
 from engine.formats.reading import Reading
 from engine.formats.scenario.file import (
     parse_toml,
@@ -265,7 +265,11 @@ class _Opener:
             raise InputError("its bases go round in a circle")
         keys = "start", "targets", "moves", "directed", "format", "cost", "legend"
         choices = Choices(**{key: getattr(described, key) for key in keys})
-        return replace(self, depth=self.depth + 1).open(portable(described.base or ""), choices)
+        try:
+            return replace(self, depth=self.depth + 1).open(portable(described.base or ""), choices)
+        except OpenQuestionError as error:
+            error.args = (f"{error} (here, as keys of [world])",)
+            raise
 
     def _admit(self, agents: Sequence[str]) -> list[str]:
         agents = [relocated(agent, self.folder) for agent in agents]

@@ -66,9 +66,9 @@ def doubt_sections(network: Network) -> None:
 def check_spelling(network: Network) -> None:
     """Names that differ only in case are a slip if there are few, and one stands only once."""
     names = list(network.numbers)
-    folded = {name.casefold(): name for name in names}
-    if len(names) - len(folded) > _FEW_SLIPS:
+    if not 0 < len(names) - len({*map(str.casefold, names)}) <= _FEW_SLIPS:
         return
+    folded = {name.casefold(): name for name in names}
     for name in names:
         if (other := folded[name.casefold()]) != name:
             for node in network.numbers[other], network.numbers[name]:

@@ -130,8 +130,11 @@ def _add(network: Network, columns: Columns, batch: list[Row]) -> None:
 def _merge_whole_numbers(network: Network) -> None:
     """pandas writes 2 as 2.0 in a column that has gaps, and as 2 in the column beside it."""
     names = list(network.numbers)
-    twins = {name: name[:-2] for name in names if name[-2:] == ".0"}
-    twins = {name: whole for name, whole in twins.items() if whole in network.numbers}
+    if ".0" not in "".join(names):
+        return
+    twins = {
+        name: name[:-2] for name in names if name[-2:] == ".0" and name[:-2] in network.numbers
+    }
     if not (twins and all(re.fullmatch(r"-?\d+(\.0)?", name) for name in names)):
         return
     kept = [name for name in names if name not in twins]

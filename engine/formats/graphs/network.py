@@ -178,7 +178,7 @@ class Network:
         notes = [f"costs from {called(name)}" if name else "every edge costs 1"]
         if cells and is_clock(cells[0]):
             notes[0] += ", where 1:00 is 60"
-        ones = np.flatnonzero(costs == 1).tolist()
+        ones = np.flatnonzero(costs == ABSENT).tolist()
         if name and (lacking := edges - len(cells) + sum(cells[at] is ABSENT for at in ones)):
             notes[0] += f", and 1 for the {counted(lacking, 'edge')} without it"
         unused = [*others, *filter(directions.is_about_direction, self.attributes)]
