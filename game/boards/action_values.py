@@ -39,7 +39,7 @@ class Wedges:
         offset = area.x - whole.x, area.y - whole.y
         values = grids.by_wedge(board.world, heat.values, heat.is_cost)
         self._count = values.shape[1]
-        cells, self._owners = _owners(offset, area.size, size, columns, self._count)
+        cells, self._middles, self._owners = _owners(offset, area.size, size, columns, self._count)
         cells = np.minimum(cells, len(values) - 1)  # a table's last row may be short
         is_shown = board.world.surface[cells] == FREE
         if board.blind and board.hidden is not None:
@@ -52,7 +52,8 @@ class Wedges:
         is_known, surface = ~np.isnan(self._values), board.ui.surface
         colours = mapped(board.theme, surface.get_masks()[:3])[self._fills]
         pixels = pixels_of(surface)[y : y + height, x : x + width]
-        np.copyto(pixels, colours.take(self._owners), where=is_known.take(self._owners))
+        grounds = np.repeat(pixels[self._middles].ravel(), self._count)
+        pixels[:] = np.where(is_known.ravel(), colours, grounds).take(self._owners)
         del pixels  # which locks the surface
         if board.size >= _LINES_FROM:
             corners = grids.wedges(self._count)[:, 1] * board.size
@@ -123,14 +124,15 @@ def _fitting(value: float, face: Face, room: float) -> tuple[str, Face]:
 @functools.lru_cache(maxsize=2)
 def _owners(
     offset: tuple[int, int], pixels: tuple[int, int], size: float, columns: int, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The cells in view, and for each pixel the index of its wedge among all of theirs."""
+) -> tuple[np.ndarray, tuple[np.ndarray, ...], np.ndarray]:
+    """The cells in view, a pixel amid each, and for each pixel its wedge among all of theirs."""
     (across, x, lefts, left), (down, y, tops, top) = (
         _along(start, length, size) for start, length in zip(offset, pixels, strict=True)
     )
     wedge = grids.wedge_at(lefts[None], tops[:, None], count)[top][:, left]
     owners = np.add.outer(y * len(across), x) * count + wedge
-    return np.add.outer(down * columns, across).ravel(), owners
+    middles = [np.cumsum(counts) - (counts + 1) // 2 for counts in map(np.bincount, (y, x))]
+    return np.add.outer(down * columns, across).ravel(), np.ix_(*middles), owners
 
 
 def _along(start: int, length: int, size: float) -> tuple[np.ndarray, ...]:

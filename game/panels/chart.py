@@ -23,7 +23,7 @@ from game.panels.chart_parts import (
 from game.panels.sweep_chart import draw_sweep
 from game.panels.workspace import Workspace
 from game.state.frame import GhostView
-from game.ui.canvas import SMALL, TINY, cut
+from game.ui.canvas import SMALL, STRONG, TINY, cut
 from game.ui.icons import icon
 from game.ui.terms import explain
 from game.ui.theme import Colour, mix
@@ -112,11 +112,14 @@ class Chart:
         row = ui.take(room, "top", 28)
         if not space.window.screen.presenting:
             buttons = {"luck": f"{SEEDS} seeds", "recent": "Latest"}
+            widths = [ui.width(label, SMALL) + ui.px(21) for label in buttons.values()]
+            needed = ui.width(self._frame.gauge.title, STRONG) + ui.px(20) + sum(widths)
+            bar = row if needed <= row.width else ui.take(room, "top", 26)
             for name, is_on in ("luck", luck.bands or luck.running), ("recent", self._recent):
-                place = cut(row, "right", ui.width(buttons[name], SMALL) + ui.px(16))
+                place = cut(bar, "right", ui.width(buttons[name], SMALL) + ui.px(16))
                 look: Look = "chosen" if is_on else "filled"
                 space.button(name, ui.inset(place, 0, 2), buttons[name], look, style=SMALL)
-                ui.take(row, "right", 5)
+                ui.take(bar, "right", 5)
         draw_title(space, row, [self._frame.gauge.heading, self._frame.gauge.title])
         keys = [("optimum", "dashes")] * self._has_optimum
         keys += [("running mean", "line")] * self._is_smoothed
@@ -143,7 +146,7 @@ class Chart:
     def _draw_lines(self) -> None:
         ui, theme, lanes = self._ui, self._ui.theme, self._frame.lanes
         for lane in lanes:
-            if lane.history.width > 1 and not self._recent and not self._bands:
+            if lane.history.width > 1 and self._shows_each and not (self._recent or self._bands):
                 trace = lane.trace
                 self._shade(trace.episode, trace.least, trace.most, theme.lane(lane.index), 36)
         ghosts = [
