@@ -14,7 +14,8 @@ from engine.formats.graphs.edge_columns import named_ends
 from engine.formats.graphs.graphml import xml_root
 from engine.formats.graphs.matrix import matrix_layout
 from engine.formats.mazes import micromouse, moving_ai, openings
-from engine.formats.mazes.grid import Grid, Row, is_number, symbol_of, written_rows
+from engine.formats.mazes.grid import Grid
+from engine.formats.mazes.rows import Row, is_number, symbol_of, written_rows
 from engine.formats.source import HEAD, Source, head_of
 from engine.formats.table import SAMPLE_ROWS
 from engine.formats.tables.columns import by_content, by_header
@@ -37,6 +38,7 @@ _FOREIGN = {
     rb"version 1(\.0)?\s+\d+\s+\S+\.map\s": "a Moving AI list of problems; open its .map file",
     rb"(?i)node\s+x\s+y\s*;": "a TNTP list of positions; open the _net file beside it",
 }
+_FIRST_ROWS = re.compile(rf"[\s,;]*+(?:.*+\n?){{0,{SAMPLE_ROWS}}}")
 _CELL = re.compile(r"[\s(\[]*\d+\s*[,; ]\s*\d+[\s)\]]*")
 _IN_OWN_SYMBOLS = re.compile(r"[ SGH#.]+|[SGHF#.\d]+", re.I)
 _FEW_CODES = 8
@@ -52,12 +54,10 @@ def formats_of(source: Source, choices: Choices) -> list[str]:
         return ["micromouse"]
     if edge_dicts.EDGE.search(head):
         return ["edge-dicts"]
-    sample = "\n".join(head.lstrip("\n").split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
-    rows, is_maze = (
-        written_rows(sample if sample.strip(" \t\n,;") else head).rows,
-        _says_maze(choices),
-    )
-    if isinstance(rows[0][1], str):
+    sample = _FIRST_ROWS.match(head)
+    assert sample
+    rows, is_maze = written_rows(sample[0]).rows, _says_maze(choices)
+    if isinstance(rows[0][1], str):  # no separator stands between its characters
         return ["grid" if _is_drawn([str(row) for _, row in rows]) else _table_format(source)]
     cells = Counter(map(symbol_of, chain.from_iterable(row for _, row in rows)))
     if _has_header(source):
@@ -183,10 +183,10 @@ def _of_a_square(grid: Grid, are_bits: bool, is_maze: bool | None) -> list[str]:
     """A graph's matrix has no edge from a node to itself, and a maze often has a wall around it."""
     is_hollow = {grid.symbols[at] for at in grid.cells.diagonal()} == {"0"}
     rim = grid.rim()
-    is_walled = max(rim.values()) >= 0.8 * rim.total() > 4 * rim["0"] and not is_hollow
+    is_walled = any(count >= 0.8 * rim.total() for symbol, count in rim.items() if symbol != "0")
     is_symmetric = bool((grid.cells == grid.cells.T).all())
     if is_maze is False:
-        return ["grid", "matrix"] if is_walled else ["matrix"]
+        return ["grid", "matrix"] if is_walled and not is_hollow else ["matrix"]
     if is_hollow or (is_symmetric and not is_walled):
         return ["matrix", "grid"] if are_bits and not is_symmetric else ["matrix"]
     return ["grid"] if are_bits or is_walled else ["grid", "matrix"]

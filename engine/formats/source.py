@@ -84,8 +84,11 @@ class Source:
         if not (self.is_json and isinstance(self.json, dict)):
             return None
         keys = [key for key, value in self.json.items() if _are_rows(value)]
-        is_graph = self.json.keys() & {"nodes", "links", "edges"}
-        return keys[0] if len(keys) == 1 and not is_graph and len(keys[0]) > 2 else None
+        if len(keys) != 1 or self.json.keys() & {"nodes", "links", "edges"}:
+            return None
+        # In {"Ayr": ["Oban", "Wick"], "Oban": []} they are neighbours.
+        firsts = {row if isinstance(row, str) else str(row[0]) for row in self.json[keys[0]]}
+        return None if firsts & self.json.keys() else str(keys[0])
 
     @cached_property
     def program_rows(self) -> str | None:
@@ -139,8 +142,7 @@ def _are_rows(value: Any) -> bool:
     if not (isinstance(value, list) and len(value) > 1 and isinstance(value[0], list | str)):
         return False
     first = value[0]
-    is_even = all(type(row) is type(first) and len(row) == len(first) > 2 for row in value)
-    return is_even and not (isinstance(first, str) and first.isalpha() and first.istitle())
+    return all(type(row) is type(first) and len(row) == len(first) > 2 for row in value)
 
 
 def _rows_of_array(data: bytes) -> str:
@@ -159,8 +161,10 @@ def _rows_of_array(data: bytes) -> str:
             "from Python, table_from_arrays takes the chances of a table"
         )
     if is_text:
-        cells = np.strings.decode(array, "latin-1") if array.dtype.kind == "S" else array
-        return json.dumps(cells.tolist(), ensure_ascii=False)
+        try:
+            return json.dumps(array.astype(str).tolist(), ensure_ascii=False)
+        except (ValueError, SystemError):
+            raise InputError("the array's text is damaged") from None
     if array.dtype.kind not in "biuf":
         raise InputError(f"the array must hold numbers or text, not {array.dtype}")
     if array.dtype.kind == "b" or (np.abs(array).max() < 2**53 and (array == array // 1).all()):

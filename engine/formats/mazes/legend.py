@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from engine.errors import InputError, unknown
 from engine.formats.choices import Legend
-from engine.formats.mazes.grid import Grid, symbol_of
+from engine.formats.mazes.grid import Grid
+from engine.formats.mazes.rows import symbol_of
 from engine.formats.reading import Doubt, counted, listed, shown
 
 COSTS = tuple("123456789")

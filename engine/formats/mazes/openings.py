@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from engine.errors import InputError
-from engine.formats.mazes.grid import symbol_of
 from engine.formats.mazes.micromouse import fenced
+from engine.formats.mazes.rows import symbol_of
 from engine.formats.reading import Reading, unmarked_ends
 from engine.formats.table import Table, trimmed
 from engine.worlds.maze import Maze, check_size

@@ -10,6 +10,7 @@ from engine import InputError, load_world
 from engine.formats.choices import Choices, OpenQuestionError
 from engine.formats.export import export_world
 from engine.formats.world_file import read_world
+from tests.engine.formats import dialects
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 SCRAPS = [bytes([mark]) for mark in b"\0\t\n\r \"#',-.01;<>=[]{}|o+SG\\\xff"]
@@ -36,9 +37,9 @@ def mutated(data, dice):
     return data
 
 
-def usable_share(data, path):
+def usable_share(data, path, rounds=ROUNDS):
     dice, usable = random.Random(path.name), 0
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         with suppress(InputError):
             try:
                 world = read_world(path, mutated(data, dice), Choices())
@@ -48,7 +49,7 @@ def usable_share(data, path):
             assert 0 <= world.start < world.states
             assert world.dynamics.successor.max(initial=0) < world.states
             usable += 1
-    return usable / ROUNDS
+    return usable / rounds
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
@@ -62,6 +63,18 @@ def test_damaged_samples(path):
 def test_damaged_exports(tmp_path, world, name):
     export_world(load_world(world, moves=8 if name == "m.txt" else None), tmp_path / name)
     assert 0 < usable_share((tmp_path / name).read_bytes(), tmp_path / name) < 1
+
+
+@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 100), marks=pytest.mark.long)])
+def test_damaged_dialects(tmp_path, seeds):
+    shares = []
+    for seed in seeds:
+        dice = random.Random(seed)
+        cells, graph = dialects.random_maze(dice), dialects.random_graph(dice)
+        write = dice.choice([dialects.written_maze, dialects.written_maze, dialects.drawn_maze])
+        for content, *_ in write(cells, dice), dialects.written_graph(graph, dice):
+            shares.append(usable_share(content, tmp_path / str(seed), rounds=25))
+    assert 0 < sum(shares) < len(shares)
 
 
 def test_a_damaged_binary_maze(tmp_path):
