@@ -11,7 +11,7 @@ from engine.disk import decode, read_bytes
 from engine.errors import InputError, located, unknown
 from engine.levels.attempt import Attempt, read_attempt
 from engine.levels.daily import daily_level
-from engine.levels.file import level_files, read_level
+from engine.levels.file import level_files, read_level, with_routes
 from engine.levels.level import Deal, Level
 from engine.levels.marks import marked
 
@@ -45,7 +45,8 @@ def load_level(name: str | Path) -> Level:
     with located(name):
         if not names_a_level(name):
             path = Path(name)
-            return read_level(decode(read_bytes(path)), str(path.resolve()), path.parent)
+            text = decode(read_bytes(path))
+            return with_routes(read_level(text, str(path.resolve()), path.parent))
         family, _, which = "".join(str(name).casefold().split()).partition(":")
         if family == "daily":
             return daily_level(_date(which))

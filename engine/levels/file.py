@@ -143,6 +143,15 @@ def read_level(text: str, name: str, folder: Path = Path()) -> Level:
     )
 
 
+def with_routes(level: Level) -> Level:
+    """It is no part of reading, since the map must show at once, and this may have to compile."""
+    for deal in level.deals:
+        world = deal.scenario.world
+        if world.is_cut_off or not world.targets or world.flaw:
+            raise InputError(world.flaw or "no route leads to a star")
+    return level
+
+
 def with_pars(text: str, level: Level, deals: Sequence[Deal]) -> str:
     """A level's text as its author wrote it, with these marks and solutions at its end."""
     lines = [_PARS.sub("", text.replace("\r\n", "\n")).rstrip()]
@@ -191,8 +200,6 @@ def _scenario(table: dict[str, Any], folder: Path) -> Scenario:
         raise InputError("a level's changes are edits of the world, each at an episode")
     for change in (Edit(), *scenario.changes):
         _check_world(world := world.edited(change))
-    if scenario.world.is_cut_off or not scenario.world.targets or scenario.world.flaw:
-        raise InputError(scenario.world.flaw or "no route leads to a star")
     return scenario
 
 

@@ -12,7 +12,7 @@ from engine.experiments.level_check import check_level
 from engine.levels.attempt import Attempt, judged, save_attempt, walked
 from engine.levels.catalog import is_attempt, is_level, load_attempt, load_level
 from engine.levels.expedition import Expedition
-from engine.levels.file import read_level
+from engine.levels.file import read_level, with_routes
 from engine.levels.level import Answer
 from engine.levels.marks import random_answer, rewrite_marks
 from engine.race.lab import Lab
@@ -52,7 +52,7 @@ world = "empty@3x3"
 
 
 def level_of(text, head=""):
-    return read_level(head + text, "mine.toml")
+    return with_routes(read_level(head + text, "mine.toml"))
 
 
 def test_waste_is_what_the_moves_cost_beyond_the_cheapest_route():
