@@ -52,10 +52,12 @@ def daily_level(date: datetime.date) -> Level:
     head = {
         "title": title,
         "kind": "explore",
-        "goal": f"Reach the star {trips} times, and waste less than the map-maker SFW.",
+        "goal": f"Reach the star {trips} times, for less than your rival. "
+        "Only your first finish of the day counts.",
         "hint": "What you learn on the first trip is paid back on every later one.",
-        "shows": "Everyone has this maze today, and only a first finish counts. "
-        "There is another tomorrow.",
+        "shows": "Everyone has this maze today, and there is another tomorrow. From now on, "
+        "today's is only practice.",
+        "warns": traps > 0,
         "episodes": trips,
         "steps": 600,
         "sees": sees,

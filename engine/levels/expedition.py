@@ -17,9 +17,10 @@ from engine.race.lane import Lane
 from engine.simulation.change import Change
 from engine.simulation.scenario import Scenario
 from engine.worlds.maze import MOVES, Maze
-from engine.worlds.world import FREE
+from engine.worlds.world import FREE, PIT, WALL
 
 LETTERS = "URDL"  # a maze's moves, in their order
+_IN_FOG = 1.5  # so that a way keeps to what is known where that is as short
 
 
 class Loss(NamedTuple):
@@ -155,21 +156,56 @@ class Expedition:
         world = self.memory[star]
         return 0.0 if world.is_sure else float(world.chance_dynamics.worth[star])
 
-    def way_to(self, goal: int) -> str:
-        """The cheapest moves over ground that is remembered. Only the last may be into the fog."""
-        world, ends = self.you.world, self.known_stars()
-        frontier, done = [(0.0, self.state, "")], set()
+    def around(self, cell: int) -> list[int]:
+        """Where each move points. At the rim, that is the cell itself."""
+        return [*map(int, self.you.world.heading[4 * cell : 4 * cell + 4])]
+
+    def warning(self, cell: int) -> int | None:
+        """How many traps were next to a cell when the person last stood there, if they are told."""
+        world = self.memory.get(cell)
+        if not (self.level.warns and world) or world.surface[cell] != FREE or cell in world.targets:
+            return None
+        return sum(int(world.surface[other] == PIT) for other in self.around(cell))
+
+    def is_suspect(self, cell: int) -> bool:
+        """Whether a cell in the fog may be a trap of which there has been a warning."""
+
+        def is_trap(other: int) -> bool:
+            return other in self.memory and self.memory[other].surface[other] == PIT
+
+        unexplained = [
+            count - sum(map(is_trap, self.around(other)))
+            for other in self.around(cell)
+            if (count := self.warning(other)) is not None
+        ]
+        return cell not in self.memory and min(unexplained, default=0) > 0
+
+    def is_futile(self, letter: str) -> bool:
+        """Whether the move is sure to bump, and could show nothing new."""
+        cell, run = self.around(self.state)[LETTERS.index(letter)], self.you.lane.run
+        if run.world.has_chance:  # it may slip to where the person wants
+            return False
+        if cell == self.state:
+            return True
+        opens = any(change.clear for change in self.level.deals[self.deal].scenario.changes)
+        is_fresh = any(step.met == cell for step in self.you.trip(run.finished))
+        is_wall = cell in self.memory and self.memory[cell].surface[cell] == WALL
+        return is_wall and (is_fresh or not opens)
+
+    def way_to(self, goal: int, through_fog: bool = False) -> str:
+        """The cheapest moves over ground that is remembered, and then as few as may be in fog."""
+        ends, frontier, done = self.known_stars(), [(0.0, self.state, "")], set()
         while frontier:
             cost, cell, moves = heapq.heappop(frontier)
             if cell == goal:
                 return moves
             was = self.memory.get(cell)
-            if cell in done or (moves and (not was or was.surface[cell] != FREE or cell in ends)):
+            is_open = was.surface[cell] == FREE and cell not in ends if was else through_fog
+            if cell in done or (moves and not is_open):
                 continue
             done.add(cell)
-            for move, letter in enumerate(LETTERS):
-                there = int(world.heading[4 * cell + move])
-                toll = int(self.memory[there].toll[there]) if there in self.memory else 1
+            for there, letter in zip(self.around(cell), LETTERS, strict=True):
+                toll = int(self.memory[there].toll[there]) if there in self.memory else _IN_FOG
                 heapq.heappush(frontier, (cost + toll, there, moves + letter))
         return ""
 

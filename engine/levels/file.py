@@ -35,7 +35,7 @@ Notches = Annotated[tuple[float | int | str, ...], Meta(min_length=2, max_length
 
 _PARS = re.compile(r"^[ \t]*\[\[ *par *\]\].*?(?=^[ \t]*\[(?!\[ *par)|\Z)", re.M | re.S)
 _ONLY_FOR = {
-    "explore": {"steps", "sees", "deals"},
+    "explore": {"steps", "sees", "warns", "deals"},
     "outwit": {"pieces", "spot", "split"},
     "coach": {"sliders"},
 }
@@ -64,6 +64,7 @@ class _File(Struct):
     seed: Count = 0
     seeds: Annotated[int, Meta(ge=1, le=100)] = 20
     sees: Literal["fog", "star", "map"] = "fog"
+    warns: bool = False
     pieces: dict[Piece, Annotated[int, Meta(ge=1, le=20)]] = {}
     sliders: Annotated[dict[str, Notches], Meta(max_length=4)] = {}
     spot: Cell | None = None
@@ -133,6 +134,7 @@ def read_level(text: str, name: str, folder: Path = Path()) -> Level:
         steps=file.steps,
         seeds=file.seeds,
         sees=file.sees,
+        warns=file.warns,
         pieces=file.pieces,
         sliders={
             key: tuple(map(agent.kind.parameters()[key].checked, notches))

@@ -71,6 +71,7 @@ class Level:
     steps: int  # that an explorer has in all
     seeds: int
     sees: Literal["fog", "star", "map"]
+    warns: bool  # a cell tells an explorer how many traps are next to it
     pieces: Mapping[Piece, int]
     sliders: Mapping[str, tuple[Setting, ...]]
     spot: Cell | None  # a cell that the goal speaks of

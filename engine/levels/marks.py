@@ -24,7 +24,7 @@ from engine.worlds.graph import Graph
 from engine.worlds.world import World
 
 Expert = str | Temper  # an agent, or a way to play with what the player knows
-EXPERTS: list[Expert] = ["scout", "sfw", "prioritized-sweeping", "oracle", *TEMPERS]
+EXPERTS: list[Expert] = ["scout", "oracle", *TEMPERS]
 SEEDS = 15
 _MOST_TRIED, _SAMPLE, _CLIMBS = 1500, 200, 6
 _SHARES = 0.25, 0.6, 0.93  # of the way from doing nothing to the best answer, for each star
@@ -60,7 +60,7 @@ def random_answer(level: Level, rng: Rng) -> Answer:
 
 
 def _explored(level: Level, scenario: Scenario, experts: Sequence[Expert]) -> Deal:
-    """The rival plays its median seed. The mark is what the best expert makes on 3 seeds in 4."""
+    """The rival plays its median seed. The mark is the median of the best expert."""
 
     def ranked(runs: Sequence[Explorer], share: float) -> Explorer:
         return sorted(runs, key=lambda run: run.score)[int(share * len(runs))]
@@ -75,19 +75,22 @@ def _explored(level: Level, scenario: Scenario, experts: Sequence[Expert]) -> De
         # Under chance, the moves of one seed make no sense on another.
         return played(expert, [seed] if scenario.world.has_chance else seeds)
 
-    def is_fair(expert: Expert) -> bool:
-        kind = AGENTS.get(str(expert))
-        return level.sees == "map" or not kind or Told.TRUTH not in kind.told
+    def has_a_chance(expert: Expert) -> bool:
+        if isinstance(expert, str):
+            return level.sees == "map" or Told.TRUTH not in AGENTS[expert].told
+        opens = any(change.clear for change in scenario.changes)
+        pays = level.after or len(scenario.world.targets) > 1
+        return bool((opens or not expert.knocks) and (pays or not expert.curious_for))
 
     rivals = played(scenario.agents[0], range(SEEDS))
     seed = rivals.index(rival := ranked(rivals, 0.5))
     dealt = replace(level, deals=(Deal(replace(scenario, seed=seed)),))
-    expert, *others = filter(is_fair, experts)
+    expert, *others = filter(has_a_chance, experts)
     if others:
-        heats = {each: ranked(runs_of(each, range(SEEDS)), 0.75) for each in (expert, *others)}
+        heats = {each: ranked(runs_of(each, range(SEEDS)), 0.5) for each in (expert, *others)}
         expert = min(heats, key=lambda each: heats[each].score)
     runs = runs_of(expert, range(SEEDS, 3 * SEEDS))  # fresh seeds, since it may have won by luck
-    ladder = [ranked(runs, share) for share in (0.75, 0.5, 0.25, 0)]
+    ladder = [ranked(runs, share) for share in (0.5, 0.25, 0)]
     run = next((run for run in ladder if run.score < rival.score), ladder[-1])
     if math.isinf(run.score):
         raise InputError(f"nobody finishes within {level.steps} steps")

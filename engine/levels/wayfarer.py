@@ -4,6 +4,7 @@ Agents are not told where the star is, which trips are free, or how many are lef
 so the search for the third mark also plays this way, in each of a few tempers.
 """
 
+import functools
 import heapq
 import itertools
 from collections.abc import Callable
@@ -22,7 +23,7 @@ class Temper(NamedTuple):
 
 _NO_HOPE = 99  # as on its last two trips, which could not repay a find
 TEMPERS = [Temper(*each) for each in itertools.product((1, 2, _NO_HOPE), (0, 1, 3), (False, True))]
-_GOOD_SHORTCUT = 4
+_GOOD_SHORTCUT, _DREAD = 4, 5  # in steps
 
 
 def wander(expedition: Expedition, temper: Temper, rng: Rng) -> Expedition:
@@ -32,7 +33,7 @@ def wander(expedition: Expedition, temper: Temper, rng: Rng) -> Expedition:
     knocked: set[tuple[int, int]] = set()
     while not you.is_over:
         trip, here, stars = you.lane.run.finished, expedition.state, expedition.known_stars()
-        around = [int(cell) for cell in you.world.heading[4 * here : 4 * here + 4]]
+        around = expedition.around(here)
         unseen = _NO_HOPE if trip >= level.after + level.episodes - 2 else temper.gloom
         unseen = unseen if trip > max(level.after - 1, 0) else 1
         to_go: dict[int, float] = {}
@@ -49,7 +50,7 @@ def wander(expedition: Expedition, temper: Temper, rng: Rng) -> Expedition:
                 and memory[cell].surface[cell] == WALL
                 and (trip, cell) not in knocked
             ):
-                beyond = min(to_go.get(int(c), 1e9) for c in you.world.heading[4 * cell :][:4])
+                beyond = min(to_go.get(other, 1e9) for other in expedition.around(cell))
                 if beyond + 2 + _GOOD_SHORTCUT <= to_go.get(here, 0):
                     costs[move] = -1e9
         best = [move for move in range(4) if costs[move] == min(costs)]
@@ -62,9 +63,10 @@ def wander(expedition: Expedition, temper: Temper, rng: Rng) -> Expedition:
 
 
 def _pricing(expedition: Expedition, unseen: int) -> Callable[[int], float]:
+    @functools.cache
     def price(cell: int) -> float:
         if not (world := expedition.memory.get(cell)):
-            return unseen
+            return unseen + _DREAD * expedition.is_suspect(cell)
         return int(world.toll[cell]) if world.surface[cell] == FREE else 1e9
 
     return price

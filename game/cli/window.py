@@ -23,7 +23,7 @@ def window(
 ) -> None:
     """Open the window. This is what wanderlab [WORLD] does."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    from game.state.storage import read_preferences
+    from game.state.storage import attempts_folder, read_preferences
     from game.ui.canvas import Canvas
     from game.ui.theme import load_theme
     from game.window.display import NoWindowError, draw_splash, open_window, scale_for
@@ -46,6 +46,9 @@ def window(
     app = App(display, preferences)
     app.space.opening.tell = say_how_read
     app.space.opening.begin(world, agents or [], flags, app.give_up)
+    if world is None and attempts_folder().is_dir() and not app.window.messages.notice:
+        offer = "Play on", app.space.commands["campaign"].run
+        app.window.messages.say("Your stars are kept, and there is a new level every day.", offer)
     compiler = compile_in_background()
     try:
         app.run()

@@ -183,7 +183,12 @@ class Controls:
             def opened() -> None:
                 space.teacher.end()
                 if isinstance(sitting, Walk):
-                    space.window.playback.seek(len(sitting.expedition.moves))
+                    sides = sitting.expedition.you, sitting.expedition.rival
+                    space.window.playback.seek(max(side.lane.run.clock for side in sides))
+                text = f"This is your run of “{sitting.level.title}”. Drag the timeline to see it."
+                space.window.messages.say(
+                    text, ("Back to the level", space.commands["campaign"].run)
+                )
 
             space.window.screen.in_play = False
             space.scenarios.open(lambda: scenario, opened)

@@ -1,13 +1,15 @@
 """Play in the window: coming from the lab and going back, the keys, and the whole screen."""
 
+import math
 import time
 from functools import cached_property
 
-from pygame import Rect
+from pygame import Rect, Vector2
 
 from game.panels.top_bar import draw_play_bar
 from game.panels.workspace import Workspace
 from game.play.controls import Controls
+from game.play.pictures.motion import Pose, draw_character
 from game.play.screens.level import draw_level
 from game.play.screens.level_map import LevelMap
 from game.play.state.campaign import Campaign
@@ -92,7 +94,7 @@ class Play:
         notice = campaign.messages.expire(now)
         text = notice.text if notice else ""
         if (waited := now - campaign.loading_since) > _PATIENCE:
-            text = COMPILING if waited > _COMPILING_FROM else "Getting ready"
+            self._draw_waiting(room, COMPILING if waited > _COMPILING_FROM else "Getting ready")
         if text:
             width = min(ui.width(text) + ui.px(32), room.width, ui.px(620))
             box = cut(room, "bottom", ui.height(text, width - ui.px(28)) + 2 * ui.px(10))
@@ -102,3 +104,13 @@ class Play:
             ui.box(box, mix(ui.theme.panel, tint, 0.15), 10, tint)
             ui.paragraph(text, box.inflate(-ui.px(28), -2 * ui.px(10)))
         return bool(campaign.loading or (notice and not notice.is_trouble))
+
+    def _draw_waiting(self, room: Rect, text: str) -> None:
+        ui = self._ui
+        box = Rect(0, 0, min(ui.width(text) + ui.px(60), room.width), ui.px(110))
+        box.center = room.center
+        ui.box(box, ui.theme.panel, 14, ui.theme.accent)
+        ui.text(text, ui.take(box, "bottom", 44), align="centre")
+        hop = abs(math.sin(5 * time.monotonic())) * ui.px(14)
+        at = Vector2(box.centerx, box.bottom - ui.px(18) - hop)
+        draw_character(ui, Pose(at), ui.px(36), ui.theme.portal, None)

@@ -16,7 +16,16 @@ from engine.doors.window import number
 from game.boards.symbols import gem, symbol
 from game.play.pictures import sprites
 from game.play.pictures.maze_view import MazeView
-from game.play.pictures.motion import LINGERS, draw_burst, draw_word, popped, seconds_of
+from game.play.pictures.motion import (
+    LINGERS,
+    WAYS,
+    Pose,
+    draw_burst,
+    draw_character,
+    draw_word,
+    popped,
+    seconds_of,
+)
 from game.play.state.puzzle import Puzzle
 from game.play.state.walk import Walk
 from game.ui.icons import icon
@@ -48,16 +57,22 @@ def draw_fog_board(ui: Ui, walk: Walk, rect: Rect, hat: str) -> bool:
             walk.walk_to(cell)
 
     pointed = view.cell_at(ui.input.pointer) if ui.zone("board", view.area, press=click) else None
-    if pointed is not None and not walk.planned and (way := expedition.way_to(pointed)):
-        cells = accumulate(
-            way,
-            lambda c, m: int(view.maze.heading[4 * c + LETTERS.index(m)]),
-            initial=expedition.state,
-        )
+    way = "" if pointed is None or walk.planned else expedition.way_to(pointed, through_fog=True)
+    if pointed is not None and way:
+        moves = map(LETTERS.index, way)
+        cells = accumulate(moves, lambda c, m: expedition.around(c)[m], initial=expedition.state)
         view.draw_dots([*cells][1:-1], theme.accent, 0.16)
         view.outline(pointed, theme.accent)
     age = now - walk.moved_at[-1] if steps else math.inf
-    view.draw_walker(walk.last_step, age, theme.accent, hat)
+    if (balked_for := now - walk.balked[1]) < min(age, LINGERS):
+        lean = Vector2(gaze := WAYS[walk.balked[0]]) * math.sin(math.pi * min(balked_for / 0.15, 1))
+        pose = Pose(view.centre(expedition.state) + lean * view.size * 0.08, gaze)
+        draw_character(ui, pose, view.size * 0.68, theme.accent, hat)
+    else:
+        view.draw_walker(walk.last_step, age, theme.accent, hat)
+    for cell in expedition.memory:
+        if traps := expedition.warning(cell):
+            view.draw_warning(cell, traps)
     recent = [(step, now - at) for step, at in zip(steps[-8:], walk.moved_at[-8:], strict=True)]
     for step, its_age in recent:
         _draw_sparks(view, step, its_age)
@@ -69,7 +84,7 @@ def draw_fog_board(ui: Ui, walk: Walk, rect: Rect, hat: str) -> bool:
             at = view.centre(step.met) - (0, view.size * 0.45)
             draw_word(ui, word, at, its_age, colour, ui.inset(view.tray, -6))
             break
-    return age < LINGERS
+    return min(age, balked_for) < 1.5 * LINGERS
 
 
 def _draw_sparks(view: MazeView, step: Footstep, age: float) -> None:
@@ -116,7 +131,7 @@ def draw_puzzle_board(ui: Ui, puzzle: Puzzle, rect: Rect) -> bool:
     view.draw_walker(step, age, colour, hat=None)
     if step:
         _draw_sparks(view, step, age)
-    at, refused_for = view.centre(puzzle.cursor), (now - puzzle.refused_at) / 2
+    at, refused_for = view.centre(puzzle.cursor), (now - puzzle.refused_at) / 5
     if level.pieces:
         draw_word(ui, puzzle.refusal, at, refused_for, theme.bad, rect)
     return min(age, refused_for) < LINGERS or not puzzle.is_scored

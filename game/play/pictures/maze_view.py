@@ -54,11 +54,6 @@ class MazeView:
         radius = min(_RIM + 0.14 * self.size / self.ui.scale, 20)
         self.ui.box(self.tray, sprites.ground_colour(self.theme), radius)
 
-    def draw_all(self, world: Maze) -> None:
-        self.draw_tray()
-        for cell in range(world.states):
-            self.draw_cell(world, cell)
-
     def draw_cell(self, world: Maze, cell: int, tint: tuple[Colour, float] | None = None) -> None:
         theme, size, at = self.theme, self.size, self.centre(cell)
         if world.surface[cell] == WALL:
@@ -96,6 +91,12 @@ class MazeView:
             pixels = max(min(self.scaled(0.2), self.ui.px(16)), 9)
             self.stamp(amount(text, pixels, colour, self.theme), at + Vector2(0, self.size * 0.3))
 
+    def draw_warning(self, cell: int, traps: int) -> None:
+        size = max(self.scaled(0.3), 12)
+        at = Vector2(self.rect_of(cell).topright) + Vector2(-0.66, 0.66) * size
+        self.stamp(icon("disc", size, self.theme.trap), at)
+        self.stamp(rendered(str(traps), Face(round(size * 0.66), True), sprites.WHITE), at)
+
     def draw_fog(self, cell: int, lifted: float = 0) -> None:
         row, column = divmod(cell, self.maze.width)
         image = sprites.fog(self.size, (7 * column + 3 * row + row * column) % 5, self.theme)
@@ -126,6 +127,8 @@ class MazeView:
             (x, y), (to_x, to_y) = start + way * self.size * 0.15, start + way * self.size * 0.72
             self.ui.line(ink, (x, y), (to_x, to_y), width)
             head = icon("arrow", max(self.scaled(0.27), 7), ink, 90 * (step.made - 1) % 360)
+            if step.event == "fall":  # or it would vanish into the trap
+                head = icon("arrow", head.width, sprites.WHITE, 90 * (step.made - 1) % 360)
             self.stamp(head, start + way * self.size * 0.75)
 
     def draw_walker(

@@ -76,7 +76,7 @@ def draw_roads(ui: Ui, puzzle: Puzzle, rect: Rect) -> bool:
         _draw_sign(ui, puzzle, graph, edge, at, has_room=rect.height >= ui.px(380))
         if edge == puzzle.cursor:
             refused_at = at
-    refused_for = (now - puzzle.refused_at) / 2
+    refused_for = (now - puzzle.refused_at) / 5
     draw_word(ui, puzzle.refusal, refused_at, refused_for, theme.bad, rect)
     return age < _DRIVING or refused_for < LINGERS or not puzzle.is_scored
 

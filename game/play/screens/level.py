@@ -7,10 +7,11 @@ from pygame import Rect
 from engine import Maze
 from game.play.controls import Controls
 from game.play.pictures.boards import draw_fog_board, draw_puzzle_board
+from game.play.pictures.learning_curve import draw_learning_curve
 from game.play.pictures.motion import draw_confetti
 from game.play.pictures.roads import draw_roads
 from game.play.screens.parts import HEADLINE, LEAD, draw_kind, draw_note, is_cramped
-from game.play.screens.puzzle_panel import draw_learning_curve, draw_puzzle_panel, how_to_play
+from game.play.screens.puzzle_panel import draw_puzzle_panel, how_to_play
 from game.play.screens.race_panel import draw_race
 from game.play.screens.result import STARS_LAND, draw_result
 from game.play.screens.review import draw_review
@@ -39,6 +40,7 @@ def draw_level(
         return is_moving or bool(sitting.result)
     draw_result(ui, campaign, sitting, controls, side)
     age = time.monotonic() - sitting.ended_at
+    whole.width -= side.width  # so that no confetti falls over the result
     with ui.clipped(whole):
         is_falling = sitting.result.stars == 3 and draw_confetti(ui, whole, age - 0.6)
     return is_moving or is_falling or age < STARS_LAND
@@ -60,6 +62,11 @@ def _draw_goal(
     cut(row, "left", ui.text(title, words, STRONG if is_small else HEADLINE) + ui.px(12))
     if not is_small:
         draw_kind(ui, row, level.kind)
+        if isinstance(sitting, Walk) and len(level.deals) > 1:
+            text = f"maze {sitting.expedition.deal + 1} of {len(level.deals)}"
+            texts = [f"{text}: each try deals the next", text]
+            text = ui.first_fitting(texts, ui.inset(row, 8, 0), SMALL)
+            ui.text(text, row, SMALL, ui.theme.muted, "right")
         ui.take(room, "top", 6)
     if not (is_small and sitting.shows_result):
         style = SMALL if is_small else LEAD
@@ -94,7 +101,9 @@ def _how_to_walk(walk: Sitting) -> list[str]:
     text = "Walk with the arrow keys, or click a cell."
     if isinstance(walk, Walk) and walk.expedition.way_to_star():
         return [f"{text} Space, or a click on the star, walks the best route that you know.", text]
-    return [f"{text} Every step costs 1, even a bump.", text]
+    if walk.level.warns:
+        return [f"{text} A number counts the traps beside its cell.", text]
+    return [f"{text} A step or a bump costs 1, and mud costs more.", text]
 
 
 def _draw_panel(ui: Ui, sitting: Sitting, controls: Controls, room: Rect) -> None:

@@ -69,7 +69,7 @@ class LevelMap:
                     ui.scrolls["map"] += band.y - band.clamp(room).y
             share = min((time.monotonic() - self._hopped_at) / _HOP, 1)
             at = self._centres[self._left].lerp(self._centres[self._reached], eased(share))
-            at += Vector2(0.5, -0.42 - 0.5 * math.sin(math.pi * share)) * size
+            at += Vector2(0.62, -0.2 - 0.5 * math.sin(math.pi * share)) * size
             draw_character(ui, Pose(at, (-1, 1)), size * 0.56, ui.theme.accent, campaign.hat)
         return share < 1 or 0 < rested_for < 2 * _REST
 
@@ -81,16 +81,16 @@ class LevelMap:
         room = ui.inset(band, 14, 6)
         head = ui.take(room, "top", 22)
         earned = sum(stars(levels[n]) for n in numbers)
-        width = ui.text(f"{earned} / {3 * len(numbers)}", head, SMALL, theme.muted, "right")
-        draw_star(ui, (head.right - width - ui.px(11), head.centery), ui.px(14), bool(earned))
-        ui.text(levels[numbers[0]].chapter.upper(), head, LABEL, theme.muted)
+        cut(head, "left", ui.text(levels[numbers[0]].chapter.upper(), head, LABEL, theme.muted))
+        draw_star(ui, ui.take(head, "left", 26).move(ui.px(4), 0).center, ui.px(14), bool(earned))
+        ui.text(f"{earned} / {3 * len(numbers)}", head, SMALL, theme.muted)
         pitch = room.width / ROW
-        size = round(min(room.height - ui.px(42), pitch * 0.62, ui.px(68)))
+        size = 2 * round(min(room.height - ui.px(46), pitch * 0.62, ui.px(68)) / 2)
         swing = min(max(room.height - size - ui.px(46), 0) / 2, ui.px(11))
 
         def on_trail(along: float) -> Vector2:
             down = swing * math.cos(math.pi * (along + numbers[0]))
-            return Vector2(room.x + pitch * (along + 0.5), room.centery - ui.px(18) + down)
+            return Vector2(room.x + pitch * (along + 0.5), room.centery - ui.px(16) + down)
 
         dots = max(round(pitch / ui.px(11)), 1)
         for dot in range(dots * (len(numbers) - 1)):
@@ -104,7 +104,8 @@ class LevelMap:
 
     def _draw_medal(self, index: int, size: int, pitch: int) -> None:
         ui, theme, campaign = self._ui, self._ui.theme, self._campaign
-        level, (x, y) = campaign.levels[index], self._centres[index]
+        level, centre = campaign.levels[index], self._centres[index]
+        x, y = round(centre.x), round(centre.y)
         colour, stars = kind_colour(level.kind, theme), campaign.progress.stars(level)
         place = Rect(x - pitch / 2, y - size / 2, pitch, size + ui.px(36))
         ui.zone(f"level {index + 1}", place, click=partial(campaign.begin, level))
@@ -112,13 +113,11 @@ class LevelMap:
         if is_pointed and self._is_pointing:
             campaign.chosen = index
         if index == campaign.chosen:
-            ui.stamp(icon("disc", size + ui.px(12), mix(theme.panel, colour, 0.3)), (x, y))
+            ui.stamp(icon("disc", size + 2 * ui.px(5), mix(theme.panel, colour, 0.3)), (x, y))
         face = colour if stars else mix(theme.panel, colour, 0.13)
         ink = theme.on_accent if stars else colour
-        ui.stamp(
-            icon("disc", size, mix(colour, DARK, 0.35) if stars else colour), (x, y + ui.px(1))
-        )
-        ui.stamp(icon("disc", size - ui.px(4), face), (x, y))
+        ui.stamp(icon("disc", size, mix(colour, DARK, 0.35) if stars else colour), (x, y))
+        ui.stamp(icon("disc", size - 2 * ui.px(2), face), (x, y))
         ui.stamp(icon(KINDS[level.kind][0], round(size * 0.3), ink), (x, y - size * 0.2))
         digits = rendered(str(index + 1), Face(round(size * 0.34), True), ink)
         ui.stamp(digits, (x, y + size * 0.16))
@@ -176,7 +175,7 @@ class LevelMap:
         ui.paragraph(level.task.text, words, BODY)
         height = min(room.height - ui.px(60), ui.px(200))
         if height > ui.px(50):
-            _draw_thumbnail(ui, ui.inset(cut(room, "top", height), 0, 6), level)
+            draw_thumbnail(ui, ui.inset(cut(room, "top", height), 0, 6), level)
         ui.take(room, "top", 8)
         self._controls.button("begin", ui.take(room, "top", 42), "Play", "primary", TITLE)
         if room.height > ui.px(130):
@@ -206,16 +205,17 @@ class LevelMap:
         ui.text(run, room, SMALL, theme.muted)
 
 
-def _draw_thumbnail(ui: Ui, rect: Rect, level: Level) -> None:
+def draw_thumbnail(ui: Ui, rect: Rect, level: Level) -> None:
     world = level.deals[0].scenario.world
     if not isinstance(world, Maze):
         draw_plan(ui, world, rect)
         return
     view = MazeView(ui, rect, world)
-    view.draw_all(world)
-    for cell in range(world.states) if level.kind == "explore" and level.sees != "map" else ():
-        if cell != world.start and not (level.sees == "star" and cell in world.targets):
-            view.draw_fog(cell)
+    view.draw_tray()
+    is_foggy = level.kind == "explore" and level.sees != "map"
+    shown = world.start, *(world.targets if level.sees == "star" else ())
+    for cell in range(world.states):
+        view.draw_fog(cell) if is_foggy and cell not in shown else view.draw_cell(world, cell)
     view.draw_walker(
         None, 0, kind_colour(level.kind, ui.theme), "" if level.kind == "explore" else None
     )

@@ -19,7 +19,16 @@ KINDS: dict[Kind, tuple[str, str]] = {  # an icon, and what the player does
     "outwit": ("mask", "Change its world, and watch it pay"),
     "coach": ("sliders", "Tune an agent until it learns well"),
 }
-_NAMES = {"sfw": "SFW", "q": "Q-learning", "ql": "Q-learning", "random": "Random"}
+_CAST = {  # a short name, and a plain word on how it works
+    "sfw": ("Map-maker", "It tries every move once, and plans on its map."),
+    "q": ("Q-learning", "It has no map, only a score for each move."),
+    "ql": ("Q-learning", "It has no map, only a score for each move."),
+    "sarsa": ("Sarsa", "It scores each move, and allows for its own slips."),
+    "dyna-q+": ("Dyna-Q+", "It replays its memories, and doubts old ones."),
+    "scout": ("Scout", "It hopes for the best of the fog, and plans on its map."),
+    "planner": ("Planner", "It knows every cost, and still varies its route."),
+    "random": ("Random", "It rolls a die for each move, and learns nothing."),
+}
 
 
 def is_cramped(ui: Ui) -> bool:
@@ -27,7 +36,11 @@ def is_cramped(ui: Ui) -> bool:
 
 
 def agent_name(level: Level) -> str:
-    return _NAMES.get(level.agent.kind.name, level.agent.kind.title)
+    return _CAST.get(level.agent.kind.name, (level.agent.kind.title,))[0]
+
+
+def introduction(level: Level) -> str:
+    return _CAST.get(level.agent.kind.name, ("", level.agent.kind.summary))[1]
 
 
 def figure(score: float) -> str:
@@ -69,8 +82,10 @@ def draw_note(ui: Ui, column: Rect, title: str, text: str, colour: Colour) -> No
     ui.take(column, "top", 10)
 
 
-def draw_bar(ui: Ui, rect: Rect, share: float, colour: Colour) -> None:
+def draw_bar(ui: Ui, rect: Rect, share: float, colour: Colour, grey: float = 0) -> None:
+    """`grey` is the share at which its colour begins."""
     ui.box(rect, ui.theme.control, 5)
-    if share > 0:
-        width = max(round(rect.width * min(share, 1)), rect.height)
-        ui.box(Rect(rect.topleft, (width, rect.height)), colour, 5)
+    for part, ink in (share, colour), (grey, ui.theme.disabled):
+        if part > 0:
+            width = max(round(rect.width * min(part, 1)), rect.height)
+            ui.box(Rect(rect.topleft, (width, rect.height)), ink, 5)

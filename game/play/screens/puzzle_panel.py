@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pygame
 from pygame import Rect, Vector2
 
 from engine.doors.play import MUD_COST, Level, Piece
@@ -14,9 +13,17 @@ from engine.doors.window import Told, number
 from game.play.pictures.motion import Pose, draw_character, eased
 from game.play.pictures.roads import splits_of
 from game.play.pictures.sprites import kind_colour
-from game.play.screens.parts import FIGURE, agent_name, draw_bar, draw_star, figure, is_cramped
+from game.play.screens.parts import (
+    FIGURE,
+    agent_name,
+    draw_bar,
+    draw_star,
+    figure,
+    introduction,
+    is_cramped,
+)
 from game.play.state.puzzle import Puzzle
-from game.ui.canvas import BODY, LABEL, SMALL, STRONG, TINY, TITLE, cut
+from game.ui.canvas import LABEL, SMALL, STRONG, TITLE, cut
 from game.ui.widgets import Look, Ui
 
 _PIECES: dict[Piece, tuple[str, str, str]] = {  # a name, an icon, and what it does
@@ -38,10 +45,10 @@ def draw_puzzle_panel(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
     for piece, count in puzzle.level.pieces.items():
         name, icon, tip = _PIECES[piece]
         look: Look = "chosen" if piece == puzzle.piece else "filled"
-        label, choose = (
-            f"{name}: {puzzle.left(piece)} of {count} left",
-            partial(setattr, puzzle, "piece", piece),
-        )
+        left, choose = puzzle.left(piece), partial(setattr, puzzle, "piece", piece)
+        label = f"{name}{'s' * (count > 1 and piece != 'mud')}: {left} to place"
+        if not left and piece != "toll":
+            label = "Click again to move"
         ui.button(
             piece,
             ui.take(column, "top", 26 if is_cramped(ui) else 34),
@@ -78,12 +85,10 @@ def how_to_play(puzzle: Puzzle) -> list[str]:
 
 def _draw_agent(ui: Ui, level: Level, column: Rect) -> None:
     """Who it is, and what it has been through."""
-    trips = f"{level.episodes:,} trips are scored"
-    text = f"It learned for {level.after} trips before your move. The next {trips}."
-    if not level.after:
-        text = f"It starts knowing nothing, and {trips}."
-    if Told.TRUTH in level.agent.kind.told:
-        text = "It knows every cost, and still varies its route."
+    trips = f"It has {level.episodes:,} trips to make."
+    if level.after:
+        trips = f"It has had {level.after} trips here, and makes {level.episodes} more."
+    text = introduction(level) + f" {trips}" * (Told.TRUTH not in level.agent.kind.told)
     height = ui.height(text, column.width - ui.px(72), SMALL) + ui.px(38)
     box = cut(column, "top", height)
     ui.take(column, "top", 12)
@@ -101,7 +106,10 @@ def _draw_meter(ui: Ui, puzzle: Puzzle, column: Rect) -> None:
     """The score, on its way past the three marks."""
     theme, level, score = ui.theme, puzzle.level, puzzle.shown.trial.score
     colour, is_small = kind_colour(level.kind, theme), is_cramped(ui)
-    ui.text(level.label.upper(), ui.take(column, "top", 18), LABEL, theme.muted)
+    head = ui.take(column, "top", 18)
+    title = f"its {level.label}, average of {level.seeds} runs" if level.seeds > 1 else level.label
+    title = ui.first_fitting([title.upper(), level.label.upper()], head, LABEL)
+    ui.text(title, head, LABEL, theme.muted)
     row = ui.take(column, "top", 26 if is_small else 42)
     tip = f"The mean of {level.seeds} runs, so that luck plays little part." * (level.seeds > 1)
     tip += " Waste is all that is paid beyond the cheapest route." * (level.label == "waste")
@@ -137,7 +145,8 @@ def _draw_slider(ui: Ui, puzzle: Puzzle, column: Rect, index: int) -> None:
     theme, level = ui.theme, puzzle.level
     key, notches = [*level.sliders.items()][index]
     help = level.agent.kind.parameters()[key].help
-    box = ui.take(column, "top", 46 if is_cramped(ui) else 72)
+    words = 0 if is_cramped(ui) else ui.height(help, column.width - 2 * ui.px(10), SMALL)
+    box = cut(column, "top", ui.px(46 if is_cramped(ui) else 55) + words)
     ui.take(column, "top", 6)
     is_lit = puzzle.shows_cursor and puzzle.cursor == index
     ui.box(box, theme.panel, 10, theme.good if is_lit else theme.rule)
@@ -148,7 +157,7 @@ def _draw_slider(ui: Ui, puzzle: Puzzle, column: Rect, index: int) -> None:
         setting if isinstance(setting, str) else number(setting), row, STRONG, theme.good, "right"
     )
     if not is_cramped(ui):
-        ui.text(help, ui.take(room, "top", 17), SMALL, theme.muted)
+        ui.paragraph(help, room, SMALL, theme.muted)
     ui.zone(f"{key} name", box, tip=help)
 
     def begin() -> Callable[[float], None]:
@@ -160,39 +169,3 @@ def _draw_slider(ui: Ui, puzzle: Puzzle, column: Rect, index: int) -> None:
         x = track.x + track.width * notch / (len(notches) - 1)
         ui.icon("disc", (x, room.centery), theme.hover, 9)
     ui.slider(key, room, puzzle.notch(index) / (len(notches) - 1), begin, theme.good, help)
-
-
-def draw_learning_curve(ui: Ui, puzzle: Puzzle, rect: Rect) -> None:
-    """What each trip gives up, with the player's settings and with the first ones."""
-    theme = ui.theme
-    ui.box(rect, theme.panel, 12, theme.rule)
-    plot = ui.inset(rect, 14, 8)
-    head, foot = ui.take(plot, "top", 22), ui.take(plot, "bottom", 18)
-    curves = [
-        ("as it came", puzzle.idle.trial.regrets, theme.disabled),
-        ("with your settings", puzzle.shown.trial.regrets, theme.good),
-    ]
-    for name, _, colour in curves[::-1]:
-        head.width -= ui.text(name, head, SMALL, theme.muted, "right")
-        ui.icon("minus", ui.take(head, "right", 24).center, colour, 20)
-        ui.take(head, "right", 8)
-    ui.text(f"{puzzle.level.label.capitalize()} on each trip", head, BODY)
-    labels = ui.take(plot, "left", 42)
-    top = max(math.log1p(max(float(values.max()) for _, values, _ in curves)), 1)
-    last_y = math.inf
-    for tick in (0, 1, 10, 100, 1000, 10_000):
-        y = round(plot.bottom - plot.height * math.log1p(tick) / top)
-        if y >= plot.y and last_y - y > ui.px(13):
-            ui.fill((plot.x, last_y := y, plot.width, 1), theme.rule)
-            words = Rect(labels.x, y - ui.px(8), labels.width - ui.px(6), ui.px(16))
-            ui.text(f"{tick:,}", words, TINY, theme.muted, "right")
-    foot.x, foot.width = plot.x, plot.width
-    ui.text("trip 1", foot, TINY, theme.muted)
-    ui.text(f"trip {puzzle.level.episodes}", foot, TINY, theme.muted, "right")
-    for _, values, colour in curves if puzzle.level.episodes > 1 else ():
-        xs = np.linspace(plot.x, plot.right, len(values))
-        ys = plot.bottom - plot.height * np.log1p(values.clip(0)) / top
-        for lift in range(ui.px(2)):
-            pygame.draw.aalines(
-                ui.surface, colour, False, np.column_stack([xs, ys - lift]).tolist()
-            )

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from pygame import Rect, Vector2
 
-from engine.doors.play import Expedition, Footstep
-from game.play.pictures.motion import Pose, draw_character
+from engine.doors.play import Footstep
+from game.play.pictures.motion import Pose, draw_character, draw_word
 from game.play.pictures.sprites import Mood
 from game.play.screens.parts import (
     HEADLINE,
@@ -16,6 +16,7 @@ from game.play.screens.parts import (
     draw_bar,
     draw_stars,
     figure,
+    introduction,
     is_cramped,
 )
 from game.play.state.walk import Walk
@@ -24,6 +25,7 @@ from game.ui.icons import icon
 from game.ui.widgets import Ui
 
 _MOODS: dict[str, Mood] = {"step": "calm", "bump": "hurt", "fall": "hurt", "arrival": "glad"}
+_CRIES = {"fall": "It fell!", "arrival": "It has a star!"}
 
 
 def draw_race(ui: Ui, walk: Walk, column: Rect) -> None:
@@ -31,13 +33,17 @@ def draw_race(ui: Ui, walk: Walk, column: Rect) -> None:
     taken = len(expedition.moves)
     for is_agent in False, True:
         _draw_racer(ui, column, walk, is_agent)
+    if not is_cramped(ui):
+        text = f"{introduction(level)} You see its board at the end."
+        ui.paragraph(text, column, SMALL, theme.muted)
+        ui.take(column, "top", 8)
     left, row = level.steps - taken, ui.take(column, "top", 20)
     colour = theme.bad if left < level.steps / 5 else theme.muted
     ui.text("Steps left", row, SMALL, colour)
     ui.text(str(left), row, SMALL, colour, "right")
     draw_bar(ui, ui.take(column, "top", 6), left / level.steps, colour)
     ui.take(column, "top", 12)
-    goals = "Finish", f"Beat {agent_name(level)}", _third_goal(expedition)
+    goals = "Finish", f"Beat {agent_name(level)}", _third_goal(walk)
     for stars, goal in enumerate(goals, 1):
         row = ui.take(column, "top", 24)
         draw_stars(ui, ui.take(row, "left", 48).center, ui.px(15), stars)
@@ -45,23 +51,21 @@ def draw_race(ui: Ui, walk: Walk, column: Rect) -> None:
     ui.take(column, "top", 12)
 
 
-def _tally(expedition: Expedition, steps: Sequence[Footstep]) -> tuple[float, str]:
-    level = expedition.level
+def _so_far(walk: Walk, steps: Sequence[Footstep]) -> tuple[float, str]:
+    level = walk.level
     scored = [step for step in steps if step.episode >= level.after]
     if level.sees == "map" and level.score.text == "regretted":
-        return math.fsum(step.regret for step in scored), "regret"
+        return math.fsum(step.regret for step in scored), level.label
     cost = math.fsum(step.cost for step in scored)
-    return (-cost, "earned") if expedition.you.world.states_rewards else (cost, "spent")
+    return (-cost, "earned") if walk.expedition.you.world.states_rewards else (cost, "spent")
 
 
-def _third_goal(expedition: Expedition) -> str:
-    mark, word = expedition.marks[-1], _tally(expedition, ())[1]
-    if word == "regret":
-        return f"Regret {figure(mark)} or less" if mark else "No regret at all"
-    if expedition.level.score.text != "wasted":
-        return "Match the best agent"
-    cost = mark + expedition.least_cost
-    return f"Earn {figure(-cost)} or more" if word == "earned" else f"Spend {figure(cost)} or less"
+def _third_goal(walk: Walk) -> str:
+    mark, word = walk.tally(walk.marks[-1])
+    if word == "earned":
+        return f"Earn {figure(mark)} or more"
+    verb = "Spend" if word == "spent" else word.capitalize()
+    return f"{verb} {figure(mark)} or less" if mark else f"No {word} at all"
 
 
 def _draw_racer(ui: Ui, column: Rect, walk: Walk, is_agent: bool) -> None:
@@ -70,10 +74,6 @@ def _draw_racer(ui: Ui, column: Rect, walk: Walk, is_agent: bool) -> None:
     colour = theme.portal if is_agent else theme.accent
     box = ui.take(column, "top", 46 if is_small else 82)
     ui.take(column, "top", 4 if is_small else 8)
-    if is_agent:
-        kind = level.agent.kind
-        told = f"It is told {kind.told.describe()}, and its board is hidden until the end."
-        ui.zone("rival", box, tip=f"{kind.summary} {told}")
     ui.box(box, theme.control, 12)
     room = ui.inset(box, *((8, 4) if is_small else (12, 9)))
     events = Counter(step.event for step in steps)
@@ -87,7 +87,7 @@ def _draw_racer(ui: Ui, column: Rect, walk: Walk, is_agent: bool) -> None:
         news = [f"trip {done + 1} of {trips}" if done < trips else "finished"]
         news += [f"{n} {e}{'s' * (n > 1)}" for e in ("bump", "fall") if (n := events[e])]
         ui.text(" · ".join(news), ui.take(room, "bottom", 18), SMALL, theme.muted)
-    amount, word = _tally(expedition, steps)
+    amount, word = _so_far(walk, steps)
     numbers = room.copy()
     ui.text(word, ui.take(numbers, "bottom", 16), SMALL, theme.muted, "right")
     width = ui.text(figure(amount), numbers, TITLE if is_small else HEADLINE, colour, "right")
@@ -101,3 +101,7 @@ def _draw_racer(ui: Ui, column: Rect, walk: Walk, is_agent: bool) -> None:
         ui.stamp(icon("disc" if trip < done else "ring", size * 5 // 6, ink), centre)
         if trip < done:
             ui.stamp(icon("check", size * 2 // 3, theme.panel, 0, 3.4), centre)
+    is_now = is_agent and steps and len(steps) == len(expedition.moves)
+    if is_now and (cry := _CRIES.get(steps[-1].event)):
+        age = (time.monotonic() - walk.moved_at[-1]) * 0.7
+        draw_word(ui, cry, Vector2(box.center), age, colour, box)

@@ -5,7 +5,7 @@ import time
 
 from pygame import Rect, Vector2
 
-from engine.doors.window import parse_spec
+from engine.doors.window import Told, parse_spec
 from game.play.controls import Controls
 from game.play.pictures.motion import Pose, draw_character, popped
 from game.play.pictures.sprites import glow, kind_colour
@@ -19,13 +19,19 @@ from game.play.screens.parts import (
     is_cramped,
 )
 from game.play.state.campaign import Campaign
+from game.play.state.puzzle import Puzzle
 from game.play.state.sitting import Sitting
 from game.play.state.walk import Walk
 from game.ui.canvas import BODY, LABEL, SMALL, STRONG, TITLE, cut
-from game.ui.theme import Colour, mix
+from game.ui.theme import mix
 from game.ui.widgets import Look, Ui
 
 STARS_LAND = 1.2  # seconds
+_KNEW = {
+    Told.NOTHING: "knew nothing, not even the grid",
+    Told.EVENNESS: "knew only whether there is mud",
+    Told.HEADINGS: "knew only the grid",
+}
 
 
 def draw_result(
@@ -44,17 +50,8 @@ def draw_result(
         ui.take(column, "top", 4)
         if sitting.has_won_a_hat:
             _draw_hat(ui, ui.take(column, "top", 50), campaign.hat)
-        title = f"{level.label}: {'more' if level.aim == 'most' else 'less'} is better"
-        ui.heading(column, ui.first_fitting([title.upper(), level.label], column, LABEL))
-        rows = _scores(ui, sitting, score)
-        longest = max((abs(each) for _, each, _ in rows if math.isfinite(each)), default=0) or 1
-        for name, each, colour in rows:
-            row = ui.take(column, "top", 24)
-            ui.text(name, ui.take(row, "left", 92), STRONG if name == "You" else BODY)
-            ui.text(figure(each), ui.take(row, "right", 48), STRONG, align="right")
-            draw_bar(ui, ui.inset(row, 0, 7), each / longest if math.isfinite(each) else 0, colour)
-        ui.take(column, "top", 12)
-        if level.shows and stars:
+        _draw_scores(ui, sitting, score, column)
+        if level.shows and stars >= (1 if isinstance(sitting, Walk) else 2):
             draw_note(ui, column, "What it showed", level.shows, kind_colour(level.kind, theme))
         elif level.hint:
             draw_note(ui, column, "Hint", level.hint, theme.target)
@@ -87,7 +84,7 @@ def _draw_hat(ui: Ui, box: Rect, hat: str) -> None:
 def _headline(sitting: Sitting, score: float, stars: int) -> str:
     if not isinstance(sitting, Walk):
         best = "Outwitted!" if sitting.level.kind == "outwit" else "A star pupil!"
-        return ("Not yet", "A start", "Well done!", best)[stars]
+        return ("Not yet", "On the right track", "Well done!", best)[stars]
     name, rivals = agent_name(sitting.level), sitting.expedition.rival.score
     if not stars:
         return "Not this time" if sitting.expedition.you.has_finished else "Out of steps"
@@ -98,30 +95,57 @@ def _headline(sitting: Sitting, score: float, stars: int) -> str:
     return f"A tie with {name}" if math.isclose(score, rivals) else f"You beat {name}!"
 
 
+def _tally(sitting: Sitting, score: float) -> tuple[float, str]:
+    """In the terms in which it was shown during play."""
+    return sitting.tally(score) if isinstance(sitting, Walk) else (score, sitting.level.label)
+
+
+def _better(sitting: Sitting) -> str:
+    return "more" if sitting.level.aim == "most" or _tally(sitting, 0)[1] == "earned" else "less"
+
+
 def _next_step(sitting: Sitting, stars: int) -> str:
-    level, words = sitting.level, ["Your best so far."] * sitting.is_record
+    words = ["Your best so far."] * sitting.is_record
     if stars < len(sitting.marks) and math.isfinite(mark := sitting.marks[stars]):
-        more = "more" if level.aim == "most" else "less"
-        words.append(f"The next star is at {figure(mark)} or {more}.")
+        words += [f"The next star is at {figure(_tally(sitting, mark)[0])} or {_better(sitting)}."]
+    elif isinstance(sitting, Puzzle) and (tries := len(sitting.tries)):
+        words += [f"Found in {tries} tries." if tries > 1 else "Found at the first try!"]
+    if isinstance(sitting, Walk) and stars < 3 and len(sitting.level.deals) > 1:
+        words += ["A retry deals a new maze."]
     return " ".join(words)
 
 
-def _scores(ui: Ui, sitting: Sitting, score: float) -> list[tuple[str, float, Colour]]:
-    theme = ui.theme
-    rows = [("You", score, theme.accent)]
+def _draw_scores(ui: Ui, sitting: Sitting, score: float, column: Rect) -> None:
+    """Of a cost, the part that nobody could avoid is grey, and the waste is in colour."""
+    theme, (least, word) = ui.theme, _tally(sitting, 0)
+    rows = [("Your result", score, theme.accent)]
     if isinstance(sitting, Walk):
-        rows.append((agent_name(sitting.level), sitting.expedition.rival.score, theme.portal))
-    return [*rows, ("Three stars", sitting.marks[-1], theme.target)]
+        rivals = agent_name(sitting.level), sitting.expedition.rival.score, theme.portal
+        rows = [("You", score, theme.accent), rivals]
+    rows.append(("Three stars", sitting.marks[-1], theme.target))
+    rows = [(name, _tally(sitting, each)[0], colour) for name, each, colour in rows]
+    title = f"{word}: {_better(sitting)} is better".upper()
+    ui.heading(column, ui.first_fitting([title, word], column, LABEL))
+    longest = max((abs(each) for _, each, _ in rows if math.isfinite(each)), default=0) or 1
+    for index, (name, each, colour) in enumerate(rows):
+        row = ui.take(column, "top", 24)
+        ui.text(name, ui.take(row, "left", 88), BODY if index else STRONG)
+        ui.text(figure(each), ui.take(row, "right", 44), STRONG, align="right")
+        if math.isfinite(each):
+            grey = least / longest if word == "spent" else 0
+            draw_bar(ui, ui.inset(row, 0, 7), each / longest, colour, grey)
+    if word in ("spent", "earned") and isinstance(sitting, Walk) and math.isfinite(score):
+        text = f"With no fog it would be {figure(least)}, so you wasted {figure(score)}."
+        ui.paragraph(text, column, SMALL, theme.muted)
+    ui.take(column, "top", 12)
 
 
 def _who_knew_what(walk: Walk) -> str:
-    expedition, level = walk.expedition, walk.level
-    text = ""
-    if level.score.text == "wasted" and not expedition.you.world.states_rewards:
-        text = f"With no fog, these trips would cost {figure(expedition.least_cost)}. "
+    level, told = walk.level, walk.level.agent.kind.told
     seen = {"fog": "the grid", "star": "the grid and the star", "map": "the whole map"}[level.sees]
-    text += f"You saw {seen}. {agent_name(level)} was told {level.agent.kind.told.describe()}."
-    if expert := level.deals[expedition.deal].marked_by:
+    knew = _KNEW.get(told, f"was told {told.describe()}")
+    text = f"You saw {seen}{', and had warnings' * level.warns}. {agent_name(level)} {knew}."
+    if expert := level.deals[walk.expedition.deal].marked_by:
         text += f" The third mark was set by {parse_spec(expert).kind.title}."
     return text
 

@@ -58,13 +58,13 @@ def _draw_side(ui: Ui, walk: Walk, explorer: Explorer, rect: Rect, head: Rect) -
     theme, now, is_rival = ui.theme, time.monotonic(), explorer is walk.expedition.rival
     colour, steps = theme.portal if is_rival else theme.accent, explorer.trip(walk.trip)
     world = walk.expedition.world_of(walk.trip)
-    lost = f"lost {figure(walk.lost_on(explorer, walk.trip))}" if steps else "never set out"
+    lost = f"wasted {figure(walk.lost_on(explorer, walk.trip))}" if steps else "never set out"
     head = ui.inset(head, 4, 0)
     head.width -= ui.text(lost, head, SMALL if is_cramped(ui) else BODY, theme.muted, "right")
     ui.text(agent_name(walk.level) if is_rival else "You", head, STRONG, colour)
     view, loss = MazeView(ui, rect, world), None if is_rival else explorer.worst_loss(walk.trip)
     view.draw_tray()
-    dearest = {step.state for step in loss.steps} if loss else set()
+    dearest = {cell for step in loss.steps for cell in (step.state, step.met)} if loss else ()
     for cell in range(world.states):
         view.draw_cell(world, cell, (theme.bad, 0.2) if cell in dearest else None)
     best = world.heading[world.route.actions[:-1]].tolist()
@@ -87,12 +87,13 @@ def _draw_words(ui: Ui, walk: Walk, room: Rect) -> None:
     loss = walk.expedition.you.worst_loss(walk.trip)
     ui.text(_verdict(walk, loss), ui.take(room, "top", 24), STRONG, align="centre")
     legend = [
-        ("arrow", theme.accent, "a best move"),
-        ("arrow", theme.bad, "a wasteful one"),
-        ("close", theme.bad, "a bump"),
-        ("disc", theme.target, "the best route"),
+        ("arrow", theme.accent, "your good move"),
+        ("arrow", theme.portal, "its good move"),
+        ("arrow", theme.bad, "wasteful"),
+        ("close", theme.bad, "bump"),
+        ("disc", theme.target, "best route"),
     ]
-    widths = [ui.width(text, SMALL) + ui.px(36) for *_, text in legend]
+    widths = [ui.width(text, SMALL) + ui.px(30) for *_, text in legend]
     row = Rect(0, room.y, sum(widths), room.height).move_to(centerx=room.centerx)
     for (shape, colour, text), width in zip(legend, widths, strict=True):
         place = cut(row, "left", width)
@@ -115,4 +116,4 @@ def _verdict(walk: Walk, loss: Loss | None) -> str:
         cause = "bumping"
     elif any(step.cost > 1 for step in loss.steps):
         cause = "mud"
-    return f"You lost the most on the shaded cells: {figure(loss.regret)}, by {cause}."
+    return f"You wasted the most on the shaded cells: {figure(loss.regret)}, by {cause}."

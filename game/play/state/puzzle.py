@@ -31,6 +31,7 @@ from game.play.state.sitting import Sitting
 from game.state.background import BackgroundJobs
 
 _SHOWN_STEPS = 300
+_A_LOOK = 0.6  # seconds
 
 
 class Showing(NamedTuple):
@@ -66,6 +67,7 @@ class Puzzle(Sitting):
         self.placed_at: dict[int, float] = {}
         self.refusal, self.refused_at = "", -math.inf
         self.earlier_score = idle.trial.score  # from which the meter glides
+        self.tries: set[str] = set()  # the whole answers whose scores were looked at
         self._jobs, self._on_end = jobs, on_end
         self._is_scoring = self._wants_to_finish = False
 
@@ -148,6 +150,7 @@ class Puzzle(Sitting):
         """As soon as the answer has its score."""
         self._wants_to_finish = not self.is_scored
         if self.is_scored and not self.result:
+            self.tries.add(repr(self.answer))
             self.end(self.shown.trial.score)
             self.shown = self.shown._replace(since=time.monotonic())
             self._on_end(self)
@@ -172,6 +175,14 @@ class Puzzle(Sitting):
         self._score()
         return True
 
+    def _count_try(self) -> None:
+        """A slider's notch that is only passed is none, nor is an answer with pieces to spare."""
+        answer = self.shown.trial.answer
+        is_whole = all(used(answer, piece) == n for piece, n in self.level.pieces.items())
+        is_seen = self.level.pieces or time.monotonic() - self.shown.since > _A_LOOK
+        if is_whole and is_seen and answer != Answer():
+            self.tries.add(repr(answer))
+
     def _refuse(self, text: str) -> None:
         self.refusal, self.refused_at = text, time.monotonic()
 
@@ -186,6 +197,7 @@ class Puzzle(Sitting):
                 self.answer = self.shown.trial.answer
                 self._refuse(str(made))
                 return
+            self._count_try()
             self.earlier_score, self.shown = self.shown.trial.score, made
             self._score()
             if self._wants_to_finish:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from engine import Scenario
-from engine.doors.play import Attempt, Expedition, Explorer, Footstep
+from engine.doors.play import LETTERS, Attempt, Expedition, Explorer, Footstep
 from game.play.state.sitting import Sitting
 
 PACE = 0.1  # seconds between the steps of a held key, or of a walk to a cell
@@ -19,6 +19,7 @@ class Walk(Sitting):
         self.moved_at: list[float] = [-math.inf] * len(expedition.moves)
         self.met_at: dict[int, float] = {}  # when each cell came out of the fog
         self.surprise = ""  # what the last move showed to have changed
+        self.balked = 0, -math.inf  # the last move that was not made, and when
         self.planned = ""  # moves that are still to be made
         self.trip, self.trip_shown_at = 0, math.inf  # under review
 
@@ -41,14 +42,22 @@ class Walk(Sitting):
     def was_halted(self) -> bool:
         """Whether the last move should make the player stop and think."""
         step = self.last_step
+        if step and self.met_at.get(step.met) == self.moved_at[-1]:  # it was in the fog
+            world = self.expedition.memory[step.met]
+            if world.toll[step.met] > 1 or self.expedition.warning(step.met):
+                return True
         return bool(step and (step.event != "step" or step.slipped or self.surprise))
 
     def move(self, letter: str) -> None:
+        """One that is sure to bump for nothing is not made, since a key is soon pressed twice."""
         self.planned = ""
-        self._move(letter)
+        if self.expedition.is_futile(letter):
+            self.balked = LETTERS.index(letter), time.monotonic()
+        else:
+            self._move(letter)
 
     def walk_to(self, cell: int) -> None:
-        self._set_out(self.expedition.way_to(cell))
+        self._set_out(self.expedition.way_to(cell, through_fog=True))
 
     def walk_to_star(self) -> None:
         self._set_out(self.expedition.way_to_star())
@@ -63,6 +72,14 @@ class Walk(Sitting):
     @property
     def trips_begun(self) -> int:
         return self.last_step.episode + 1 if self.last_step else 1
+
+    def tally(self, score: float) -> tuple[float, str]:
+        """A score as the player counts it on the way, and the word for that."""
+        level, expedition = self.level, self.expedition
+        if level.score.text != "wasted":
+            return score, level.label
+        cost = score + expedition.least_cost
+        return (-cost, "earned") if expedition.you.world.states_rewards else (cost, "spent")
 
     def lost_on(self, explorer: Explorer, trip: int) -> float:
         return math.fsum(step.regret for step in explorer.trip(trip))

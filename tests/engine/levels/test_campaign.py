@@ -45,7 +45,7 @@ def test_the_wall_that_beats_sfw_is_not_the_one_that_beats_q_learning():
 
 def test_the_daily_level_is_the_same_everywhere():
     level = daily_level(datetime.date(2030, 1, 31))
-    assert (level.fingerprint, level.deals[0].marks) == ("59fe5496144a", (20,))
+    assert (level.fingerprint, level.deals[0].marks) == ("d65e97c03ea2", (10,))
     assert load_level(" Daily: 2030-01-31") is level
 
 

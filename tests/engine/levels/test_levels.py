@@ -97,6 +97,20 @@ def test_a_player_knows_only_what_they_last_met():
     assert expedition.way_to_star() == ""
 
 
+def test_a_warning_counts_traps_and_a_wall_is_worth_a_knock_only_if_one_may_open():
+    expedition = Expedition(level_of(EXPLORE, "warns = true"), 0)
+    for letter in "DR":
+        expedition.move(letter)
+    assert [expedition.warning(cell) for cell in (0, 3, 4, 6)] == [0, 1, None, None]
+    assert [cell for cell in range(9) if expedition.is_suspect(cell)] == [6]
+    for text, is_futile in ("", True), ("[[changes]]\nepisode = 9\nclear = [[2, 2]]", False):
+        expedition = walked(Attempt(level_of(EXPLORE + text), 0, Answer(moves="RD")))
+        assert expedition.is_futile("D") and expedition.is_futile("U")
+        for letter in "RR":
+            expedition.move(letter)
+        assert expedition.is_futile("D") == is_futile
+
+
 def test_a_slip_does_not_show_the_wall_that_the_move_aimed_at():
     text = EXPLORE.replace("S3G\n.#.\nH..", "..G\nS#.\n...") + "slip = 1"
     expedition = Expedition(level_of(text), 0)

@@ -9,6 +9,7 @@ import pytest
 from engine.doors.play import judged, level_files, load_attempt
 from game.play.controls import ARROWS
 from game.play.pictures import motion
+from game.play.screens.level_map import draw_thumbnail
 from game.play.state.progress import Progress
 
 
@@ -77,19 +78,25 @@ def test_a_held_key_walks_until_something_happens(window):
     bumped_at = time.monotonic()
     lab.until(lambda: time.monotonic() > bumped_at + 0.25)
     assert sitting.expedition.moves == "RR"
+    lab.post(pygame.KEYUP, key=pygame.K_RIGHT, mod=0)
+    lab.key("→", "↑")  # a wall that it has met, and the rim
+    assert sitting.expedition.moves == "RR"
+    lab.drag(cell(lab, 4, 2))  # far in the fog
+    lab.until(lambda: not sitting.planned)
+    assert sitting.expedition.moves == "RRDRR"
 
 
 def test_the_fog_shows_nothing_of_what_is_under_it(window, tmp_path):
-    lab, pictures = window(), []
+    lab, pictures, thumbnails = window(), [], []
     for maze in "S..\\n..G\\n...", "S#G\\n5H.\\n...":
         text = f'kind = "explore"\ngoal = "Go."\n[world]\nmaze = "{maze}"\n[[par]]\nmarks = [1]'
         (tmp_path / "mine.toml").write_text(text, "utf-8")
         lab.drop(tmp_path / "mine.toml")
-        ready(lab)
-        pictures.append(
-            pygame.image.tobytes(lab.ui.surface.subsurface(lab.zone("board").rect), "RGB")
-        )
-    assert pictures[0] == pictures[1]
+        level, board = ready(lab).level, lab.zone("board").rect
+        pictures.append(pygame.image.tobytes(lab.ui.surface.subsurface(board), "RGB"))
+        draw_thumbnail(lab.ui, board, level)
+        thumbnails.append(pygame.image.tobytes(lab.ui.surface.subsurface(board), "RGB"))
+    assert pictures[0] == pictures[1] and thumbnails[0] == thumbnails[1]
 
 
 def test_the_mouse_alone_outwits_coaches_and_saves(window, tmp_path):
@@ -108,9 +115,9 @@ def test_the_mouse_alone_outwits_coaches_and_saves(window, tmp_path):
     lab.click("next")
     coached = ready(lab)
     lab.drag(lab.zone("alpha").rect.move(-2, 0).midright)
-    lab.drag(lab.zone("epsilon").rect.midleft)
+    lab.drag(lab.zone("epsilon").rect.move(-8, 0).center)
     lab.click("finish")
-    assert to_the_result(lab).stars == 3 and coached.answer.set == {"alpha": 1, "epsilon": 0}
+    assert to_the_result(lab).stars == 3 and coached.answer.set == {"alpha": 1, "epsilon": 0.4}
     lab.drop(tmp_path / "ann.toml")
     assert ready(lab).result == puzzle.result and Progress().tries(puzzle.level) == 1
 
