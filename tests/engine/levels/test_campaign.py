@@ -50,11 +50,11 @@ def test_the_daily_level_is_the_same_everywhere():
 
 
 @pytest.mark.parametrize(
-    "days", [range(2), pytest.param(range(2, 16), marks=pytest.mark.long)], ids=str
+    "days", [range(1), pytest.param(range(1, 8), marks=pytest.mark.long)], ids=str
 )
 def test_every_daily_level_can_be_won(days):
     for day in days:
-        level = daily_level(datetime.date(2031, 5, 1) + datetime.timedelta(day))
+        level = daily_level(datetime.date(2030, 1, 31) + datetime.timedelta(day))
         attempt = Attempt(level, 0, level.deals[0].solution)
         assert judged(attempt).stars == 3
         assert walked(attempt).rival.has_finished

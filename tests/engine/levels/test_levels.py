@@ -187,7 +187,7 @@ def test_marks_are_found_by_play_and_written_under_the_authors_text(tmp_path):
     written = path.read_text("utf-8")
     assert "# a comment" in written and written.count("[[par]]") == 1
     assert load_level(path).deals[0].solution == Answer(wall=((6, 1),))
-    assert check_level(path, random_plays=12) == []
+    assert check_level(path) == []
     path.write_text(re.sub(r"marks = .*", "marks = [0, 0, 99]", written), "utf-8")
     assert [fault[:12] for fault in check_level(path, 4)] == [
         "doing nothin",

@@ -115,7 +115,7 @@ def test_the_mouse_alone_outwits_coaches_and_saves(window, tmp_path):
     lab.click("next")
     coached = ready(lab)
     lab.drag(lab.zone("alpha").rect.move(-2, 0).midright)
-    lab.drag(lab.zone("epsilon").rect.move(-8, 0).center)
+    lab.drag(lab.zone("epsilon").rect.move(15, 0).center)
     lab.click("finish")
     assert to_the_result(lab).stars == 3 and coached.answer.set == {"alpha": 1, "epsilon": 0.4}
     lab.drop(tmp_path / "ann.toml")
