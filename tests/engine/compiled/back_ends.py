@@ -10,7 +10,11 @@ ROOT = Path(__file__).parents[3]
 # What a script begins with. No list of tested releases holds this one.
 PRELUDES = {"installed": "", "public": "import numba; numba.__version__ = '0.999.0'\n"}
 
-both_back_ends = pytest.mark.parametrize("prelude", PRELUDES.values(), ids=PRELUDES)
+both_back_ends = pytest.mark.parametrize(
+    "prelude",
+    [PRELUDES["installed"], pytest.param(PRELUDES["public"], marks=pytest.mark.long)],
+    ids=PRELUDES,
+)
 
 
 def script(file, text, **variables):

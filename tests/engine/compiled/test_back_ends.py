@@ -1,6 +1,5 @@
-"""numba's public API gives what its internals give. Set EVERY_AGENT=1 to try all the agents."""
+"""numba's public API gives what its internals give."""
 
-import os
 import pickle
 import subprocess
 
@@ -13,13 +12,10 @@ from tests.engine.agents.test_bounds import WORLDS, history
 from tests.engine.agents.test_contract import VARIANTS
 from tests.engine.compiled.back_ends import PRELUDES, both_back_ends, script
 
-EVERY_AGENT = bool(os.environ.get("EVERY_AGENT"))
-
 
 def histories(name):
     specs = [spec for spec in (name, *VARIANTS) if spec.partition(":")[0] == name]
-    worlds = [world for world in WORLDS.values() if world.is_sure or EVERY_AGENT]
-    return [history(world, spec, 1) for spec in specs for world in worlds]
+    return [history(world, spec, 1) for spec in specs for world in WORLDS.values()]
 
 
 def solutions():
@@ -41,12 +37,13 @@ def publicly(call, folder):
     return pickle.loads(bytes.fromhex(subprocess.check_output(**script(folder / "run.py", text))))
 
 
-@pytest.mark.parametrize("name", AGENTS if EVERY_AGENT else ["ql"])
+@pytest.mark.long
+@pytest.mark.parametrize("name", AGENTS)
 def test_an_untested_numba_gives_the_same_episodes(name, tmp_path):
     np.testing.assert_equal(publicly(f"histories({name!r})", tmp_path), histories(name))
 
 
-@pytest.mark.skipif(not EVERY_AGENT, reason="slow to compile")
+@pytest.mark.long
 def test_an_untested_numba_gives_the_same_solutions(tmp_path):
     np.testing.assert_equal(publicly("solutions()", tmp_path), solutions())
 

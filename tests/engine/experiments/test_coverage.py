@@ -85,6 +85,7 @@ def test_the_band_of_blocks_of_trips_round_the_cost_drop():
     assert coverage("bands of blocks", bounds, blocks.mean(axis=0)) >= LEAST
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("family", ["still", "shortcut"])
 def test_the_leagues_means_and_differences(family):
     agents = "scout", "sfw", "q", "random"

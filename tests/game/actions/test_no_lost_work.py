@@ -186,7 +186,11 @@ DOINGS = [User.run] * 4 + [User.edit] * 4 + [User.edit_later] * 3 + [User.rewind
 DOINGS += [User.restart, User.change_agent, User.take_back, User.open_another, User.reopen]
 
 
-SURE = [(world, seed, False) for world in ("empty@6x6", "graph") for seed in range(3)]
+SURE = [
+    pytest.param(world, seed, False, marks=[pytest.mark.long] * (seed > 0))
+    for world in ("empty@6x6", "graph")
+    for seed in range(3)
+]
 WITH_CHANCE = [(world, 3, True) for world in ("empty@6x6", "graph", "river-swim")]
 
 
