@@ -8,15 +8,9 @@ from engine.agents.parameters import choice, parameter, switch
 from engine.errors import InputError
 from engine.experiments.batch import Batch
 from engine.formats.choices import OpenQuestionError
-from engine.formats.export import export_world
 from engine.formats.loading import UntrustedError, load, load_world
-from engine.formats.objects import graph_from_matrix, graph_from_networkx, maze_from_array
 from engine.formats.scenario.file import save
-from engine.formats.tables.arrays import table_from_arrays
 from engine.mdp.dynamics import Outcome
-from engine.planning.ad_hoc import compare, epsilon_greedy_policy
-from engine.planning.solution import Solution
-from engine.planning.solver import evaluate, iterate, solve
 from engine.simulation import measures
 from engine.simulation.change import Change
 from engine.simulation.run import Run
@@ -73,14 +67,31 @@ __all__ = [
 if TYPE_CHECKING:
     from engine.experiments.lesson_check import check_lesson, typicality
     from engine.experiments.statistics import mean
+    from engine.formats.export import export_world
+    from engine.formats.objects import graph_from_matrix, graph_from_networkx, maze_from_array
+    from engine.formats.tables.arrays import table_from_arrays
     from engine.gymnasium_env import WanderlabEnv as WanderlabEnv
+    from engine.planning.ad_hoc import compare, epsilon_greedy_policy
+    from engine.planning.solution import Solution
+    from engine.planning.solver import evaluate, iterate, solve
 else:
+    _LATE = {
+        "experiments.lesson_check": ("check_lesson", "typicality"),
+        "experiments.statistics": ("mean",),
+        "formats.export": ("export_world",),
+        "formats.objects": ("graph_from_matrix", "graph_from_networkx", "maze_from_array"),
+        "formats.tables.arrays": ("table_from_arrays",),
+        "gymnasium_env": ("WanderlabEnv",),
+        "planning.ad_hoc": ("compare", "epsilon_greedy_policy"),
+        "planning.solution": ("Solution",),
+        "planning.solver": ("evaluate", "iterate", "solve"),
+    }
 
     def __getattr__(name: str) -> object:
-        if name in ("check_lesson", "typicality"):
-            return getattr(import_module("engine.experiments.lesson_check"), name)
-        if name == "mean":
-            return import_module("engine.experiments.statistics").mean
-        if name == "WanderlabEnv":
-            return import_module("engine.gymnasium_env").WanderlabEnv
+        for module, names in _LATE.items():
+            if name in names:
+                return getattr(import_module(f"engine.{module}"), name)
         raise AttributeError(f"module 'engine' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
