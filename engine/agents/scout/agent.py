@@ -98,7 +98,9 @@ class Scout(ScoutDisplay):
         """While a state is unexplored, some move may lead there: likeliest one that has varied."""
         if not self.objective.has_chance:
             return 0.0, 0.0
-        weight = self.hopes * max(1.0, math.log(self.beliefs.now + 1) / 2)
+        weight = self.hopes
+        if self.objective.discount == 1:
+            weight *= max(1.0, math.log(self.beliefs.now + 1) / 2)
         if self.lowest <= self.hope():
             horizons = self.round_steps * (1 - self.objective.discount)  # the age of its search
             novelty = self.tally.novelty(self.origin[action])

@@ -278,7 +278,7 @@ class Beliefs(Model):
         """It stands in a cell that it has bumped into."""
         action, is_walled = int(self.predecessors.first[state]), False
         while action != NONE and not self.thin_walls:
-            self.retract(action, SURE_ENOUGH)
+            self.retract(action, SURE_ENOUGH / 10)  # to see thin walls wrongly would cost it dear
             is_walled |= self.status[action] == BLOCKED and self.origin[action] != state
             action = int(self.predecessors.next[action])
         self.bumped[state] = False

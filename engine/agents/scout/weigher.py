@@ -12,7 +12,8 @@ from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT
 from engine.worlds.world import World
 
 _FREE_MOVE = 0.002  # in typical costs: the charge for a cost of 0, or circling would lose nothing
-_TOLERANCE, _TOLERANCE_ON_MAP = 0.001, 0.01  # likewise: a smaller change is not passed on
+_TOLERANCE, _TOLERANCE_ON_MAP = 0.001, 0.003  # likewise: a smaller change is not passed on
+_NEARLY = 0.99  # so that it does not leave a sure best reward for the mere hope of one
 _ROUND_COST = 4  # what a round of exploring loses, in steps for each one that it takes
 _BACKUPS_A_STEP, _SAVED_SWEEPS = 32, 40
 
@@ -277,7 +278,7 @@ class Weigher(Agent):
         """The least that the unexplored could cost."""
         discount = self.objective.discount
         if discount < 1:
-            return -self.best_reward / (1 - discount)
+            return -_NEARLY * self.best_reward / (1 - discount)
         return -self.best_reward - self.best_return
 
     @inline
