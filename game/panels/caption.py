@@ -179,10 +179,12 @@ def _draw_answer(space: Workspace, row: Rect, asked: Slide, sizing: _Sizing) -> 
     lead = {None: "The answer", asked.answer: "Right"}.get(guess, _LONGEST_LEAD)
     icon, colour = ("close", theme.bad) if lead == _LONGEST_LEAD else ("check", theme.good)
     verdict, recalled = _verdict(asked, lead), Style(min(sizing.size, 15))
-    width = prose_size(ui, verdict, row.width, sizing.answer)[0] + ui.px(sizing.mark + 12)
+    width, height = prose_size(ui, verdict, row.width - ui.px(sizing.mark + 12), sizing.answer)
+    width += ui.px(sizing.mark + 12)
     before, tall = prose_size(ui, asked.question, row.width, recalled)
     fits = width + before + ui.px(10) <= row.width and tall <= row.height
     band = cut(row.copy(), "left", min(width + (before + ui.px(10)) * fits, row.width))
+    band.inflate_ip(0, min(max(height + ui.px(4), ui.px(_HEAD)) - band.height, 0))
     ui.box(band, mix(theme.panel, colour, 0.13), 7)
     ui.take(band, "left", 4)
     if fits:
