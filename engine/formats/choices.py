@@ -99,8 +99,7 @@ def settled(reading: Reading[Same]) -> Same:
     if first in ("format", "legend"):  # the other questions depend on these
         questions = [first]
     if reading.title and first != "format":
-        is_known = first in ("start", "target") and reading.legend
-        cause = f"{reading.account if is_known else reading.summary}; but {cause}"
+        cause = "; ".join(filter(None, [reading.summary, reading.meanings, f"but {cause}"]))
     flags = ", and ".join(reading.doubts[question].flag for question in questions)
     raise OpenQuestionError(f"{cause}; give {flags}", first, reading.world)
 

@@ -54,14 +54,18 @@ class Reading(Generic[Kind]):
         return f"read as {self.title} of {size}"
 
     @property
-    def account(self) -> str:
-        """All of how it was read, in one line."""
-        meanings = [
+    def meanings(self) -> str:
+        """Of the symbols that are in no doubt."""
+        return ", ".join(
             f"{shown(symbol)} {'costs ' * meaning.isdigit()}{meaning}"
             for symbol, meaning in self.legend.items()
-            if meaning != symbol
-        ]
-        return "; ".join(filter(None, [self.summary, ", ".join(meanings), *self.notes]))
+            if meaning != symbol and symbol not in self.guessed
+        )
+
+    @property
+    def account(self) -> str:
+        """All of how it was read, in one line."""
+        return "; ".join(filter(None, [self.summary, self.meanings, *self.notes]))
 
 
 def unmarked_ends(*, has_start: bool, has_targets: bool, place: str) -> dict[Question, Doubt]:

@@ -103,6 +103,7 @@ FORMATS = {
     "tntp": Format("a TNTP network", _tntp),
     "transitions": Format("a table of transitions", _transitions),
 }
+_SPELLED_OUT = {"grid": "the cells of a maze", "matrix": "a matrix of the costs between nodes"}
 _BY_SHAPE = "grid", "edges", "adjacency", "matrix", "micromouse-num"
 
 
@@ -131,7 +132,8 @@ def read_file(path: Path, data: bytes, choices: Choices) -> Reading[World]:
         raise InputError(f"{error} (read as {title}; --format names another)") from None
     doubts = dict(reading.doubts)
     if others:
-        cause = f"it may be {listed((FORMATS[each].title for each in (name, *others)), 'or')}"
+        kinds = (_SPELLED_OUT.get(each, FORMATS[each].title) for each in (name, *others))
+        cause = f"its numbers may be {listed(kinds, 'or')}"
         doubts["format"] = Doubt(
             cause, listed((f"--format {each}" for each in (name, *others)), "or")
         )

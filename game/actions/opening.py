@@ -236,9 +236,11 @@ class Opening:
     def _preview(
         self, path: Path, choices: Choices, agents: Sequence[str], data: bytes | None = None
     ) -> Preview:
-        def take(scenario: Scenario, preview: Preview) -> None:
+        def take(make: Callable[[], Scenario], preview: Preview) -> None:
+            def chosen() -> Scenario:
+                return make().with_agents(agents) if agents else make()
+
             is_work = data is not None or preview.has_answers
-            chosen = partial(scenario.with_agents, agents or scenario.agents)
             self._take(chosen, preview, is_work=is_work)
 
         return Preview(self._window, path, choices, take, PreviewPanel(), data)

@@ -44,6 +44,10 @@ class PreviewPanel:
         keys = dict(ui.input.keys)
         accept = Item("Open", preview.take if preview.is_settled else None)
         buttons(ui, foot, [accept, Item("Cancel", preview.cancel)])
+        questions = preview.reading.questions if preview.reading else []
+        for question in [each for each in questions if each != "legend"][:1]:
+            needs = ui.first_fitting([f"Needs a {question}", f"{_capital(question)}?"], foot, SMALL)
+            ui.text(needs, foot, SMALL, ui.theme.bad)
         choices = [*_choices(preview)]
         self._listen(ui, preview, choices)
         with ui.scrolling(_SCROLL, ui.inset(inside, 0, 6), 14) as column:
@@ -71,9 +75,7 @@ class PreviewPanel:
     def _draw_rows(self, ui: Ui, preview: Preview, choices: list[_Choice], column: Rect) -> None:
         reading = preview.reading
         if preview.trouble:
-            ui.paragraph(
-                _sentence(preview.trouble.partition(" (read as")[0]), column, SMALL, ui.theme.bad
-            )
+            ui.paragraph(_sentence(preview.trouble), column, SMALL, ui.theme.bad)
         elif reading:
             ui.paragraph(_sentence(reading.summary), column, STRONG)
         sought: dict[str, Rect] = {}

@@ -27,17 +27,17 @@ class Preview:
         window: WindowState,
         path: Path,
         choices: Choices,
-        take: Callable[[Scenario, "Preview"], object],
+        take: Callable[[Callable[[], Scenario], "Preview"], object],
         draw: Callable[["Preview", Ui, Rect], object],
         data: bytes | None = None,  # of a text that is in no file
     ) -> None:
         self.window, self.path, self.choices = window, path, choices
-        self.reading: Reading[World] | None = None  # the last that succeeded
-        self.trouble = ""  # why the present choices give none
+        self.reading: Reading[World] | None = None
+        self.trouble = ""  # why there is none
         self.has_answers = choices != Choices()
         self.placing = ""  # "start" or "target", which a click on the board sets
         self._take, self._data, self._panel = take, data, partial(draw, self)
-        self._is_current = False  # the reading lacks none of the choices, other than places
+        self._tried, self._failures = choices, 0  # the choices that gave the reading
 
     @property
     def is_shown(self) -> bool:
@@ -46,13 +46,13 @@ class Preview:
     @property
     def is_settled(self) -> bool:
         """Symbols need no answer: what they are taken for is in view."""
-        return not self.trouble and bool(self.reading and not self.reading.without("legend"))
+        return bool(self.reading and not self.reading.without("legend"))
 
     def show(self, refuse: Callable[[InputError], object] | None = None) -> None:
         """If the file cannot be read at all, `refuse` hears of it, or else the preview says why."""
         self.window.worker.ask(
             LabJob(
-                partial(self._read, self.choices),
+                self._read,
                 lambda result: self._put_on_board(*result, is_new=True),
                 refuse or self._show_trouble,
                 OPENING,
@@ -60,12 +60,21 @@ class Preview:
         )
 
     def choose(self, **changes: Any) -> None:
+        """A choice that fails is taken back, unless it is the format: then there is no reading."""
         if "format" in changes:
             changes = dict.fromkeys(_OF_THE_FORMAT) | changes
         # Marking a place needs no second reading, which takes seconds for a large file.
         is_mark = changes.keys() <= {"start", "targets"} and None not in changes.values()
-        choices, known = replace(self.choices, **changes), None if self.trouble else self.reading
-        self.choices, self.has_answers = choices, True
+        known = self.reading if is_mark and self.choices is self._tried else None
+        self.choices = choices = replace(self.choices, **changes)
+        self.has_answers = True
+
+        def read() -> tuple[Reading[World], Frame]:
+            reading = known or read_path(self.path, choices, self._data)
+            # The choices must also suit the guesses, since Open confirms those.
+            sure = choices.answering(replace(reading, doubts=reading.without("legend")))
+            doubts = reading.without(*(reading.doubts.keys() - sure.doubts.keys() - {"legend"}))
+            return replace(sure, doubts=doubts), self._frame_of(sure.world)
 
         def show(result: tuple[Reading[World], Frame]) -> None:
             if self.is_shown and self.choices is choices:
@@ -75,10 +84,14 @@ class Preview:
 
         def fail(error: InputError) -> None:
             if self.is_shown and self.choices is choices:
-                self.trouble = str(error)
+                self._failures += 1
+                cause = str(error).partition(" (read as")[0]
+                if "format" in changes:
+                    self.reading, self.trouble = None, cause
+                else:
+                    self.choices = self._tried
+                    self.window.messages.refuse(cause)
 
-        read = partial(self._read, choices, known if is_mark and self._is_current else None)
-        self._is_current = self._is_current and is_mark
         self.window.worker.ask(LabJob(read, show, fail, OPENING))
 
     def mark(self, end: str, place: object) -> None:
@@ -96,22 +109,21 @@ class Preview:
     def take(self) -> None:
         """Once the choices that were made so far have been tried."""
 
+        failures = self._failures
+
         def take_if_settled() -> None:
-            if self.is_shown and self.is_settled and self.reading:
-                confirmed = replace(self.reading, doubts={})
-                if confirmed.legend:
-                    self.choices = replace(self.choices, legend=confirmed.legend)
-                self._take(scenario_read(confirmed, self.path), self)
+            if self.is_shown and self.is_settled and self.reading and failures == self._failures:
+                sure = replace(self.reading, doubts={}, guessed=())
+                self.choices = choices = replace(self.choices, legend=sure.legend or None)
+                self._take(lambda: scenario_read(choices.answering(sure), self.path), self)
 
         self.window.after_next_frame(take_if_settled)
 
     def cancel(self) -> None:
         self.window.ask_for(None)
 
-    def _read(
-        self, choices: Choices, known: Reading[World] | None = None
-    ) -> tuple[Reading[World], Frame]:
-        reading = choices.answering(known) if known else read_path(self.path, choices, self._data)
+    def _read(self) -> tuple[Reading[World], Frame]:
+        reading = read_path(self.path, self.choices, self._data)
         return reading, self._frame_of(reading.world)
 
     def _frame_of(self, world: World) -> Frame:
@@ -122,7 +134,7 @@ class Preview:
         self, reading: Reading[World] | None, frame: Frame, *, is_new: bool = False
     ) -> None:
         doubts = reading.doubts if reading else {}
-        self.reading, self.trouble, self._is_current = reading, "", True
+        self.reading, self.trouble, self._tried = reading, "", self.choices
         self.placing = next((end for end in ("start", "target") if end in doubts), "")
         if is_new:
             self.window.ask_for(None)
@@ -131,7 +143,7 @@ class Preview:
     def _show_trouble(self, error: InputError) -> None:
         def show(frame: Frame) -> None:
             self._put_on_board(None, frame, is_new=True)
-            self.trouble = str(error)
+            self.trouble = str(error).partition(" (read as")[0]
 
         self.window.worker.ask(LabJob(partial(self._frame_of, Maze.empty(1, 1)), show))
 

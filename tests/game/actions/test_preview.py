@@ -98,6 +98,20 @@ def test_a_choice_that_fails_says_why_and_can_be_taken_back(window, tmp_path):
     assert opened(lab).optimum == 6
 
 
+def test_a_start_on_a_guessed_wall_is_refused(window, tmp_path):
+    lab = previewing(window, tmp_path / "stars.txt", STARS)
+    lab.key("Tab")
+    lab.type("1,1")
+    lab.key("Enter")
+    lab.settle()
+    assert lab.window.question
+    assert lab.window.messages.notice.text == "1,1 is a wall"
+    lab.key("Tab")
+    lab.type("4,2")
+    lab.key("Enter")
+    assert opened(lab).optimum == 4
+
+
 def test_a_file_that_is_refused_can_be_read_as_something_else(window, tmp_path):
     lab = previewing(window, tmp_path / "near.txt", "a b\nb c d\nc e\ne a\n")
     assert "--format adjacency" in lab.window.messages.notice.text

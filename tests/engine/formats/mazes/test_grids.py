@@ -91,7 +91,6 @@ def test_bits_and_pictures(read, content):
         ("*.SG", r"'\*' .18 cells.", "*=wall"),
         ("# OX", "'O' .1 cell. and 'X'", "o=start, x=target"),
         ("1023", "'2' .1 cell. and '3'", {2: "start", 3: "goal"}),
-        ("#.SF", "'F'", ["F=target"]),
         ("1.SG", "'1'", "1=wall"),
         ("=~SG", "'=' .18 cells. and '~'", ["==wall,~=floor"]),
     ],
@@ -101,6 +100,12 @@ def test_any_other_symbol_is_shown_and_asked_about(read, symbols, unknown, legen
         read(drawn(symbols))
     assert asked.value.missing == "legend"
     assert read(drawn(symbols), legend=legend).optimum == 6
+
+
+def test_a_lone_f_may_be_the_finish(read):
+    with pytest.raises(OpenQuestionError, match='--legend "F=target"'):
+        read(drawn("#.SF"))
+    assert read(drawn("#.SF"), legend=["F=target"]).optimum == 6
 
 
 def test_if_1_is_floor_then_0_is_a_wall(read):
