@@ -21,7 +21,7 @@ def draw_learning_curve(ui: Ui, puzzle: Puzzle, rect: Rect) -> None:
     plot = ui.inset(rect, 14, 8)
     head, foot = ui.take(plot, "top", 22), ui.take(plot, "bottom", 18)
     curves = [
-        ("at first", puzzle.idle.trial.regrets, theme.disabled),
+        ("at first", puzzle.idle.trial.regrets, theme.muted),
         ("with your settings", puzzle.shown.trial.regrets, theme.good),
     ]
     for name, _, colour in curves[::-1]:

@@ -110,15 +110,19 @@ class MazeView:
         width, radius = max(self.scaled(0.045), 2), self.scaled(0.16)
         pygame.draw.rect(self.ui.surface, colour, self.rect_of(cell), width, radius)
 
-    def draw_dots(self, cells: Sequence[int], colour: Colour, share: float = 0.12) -> None:
+    def draw_dots(
+        self, cells: Sequence[int], colour: Colour, share: float = 0.12, clear_of_mud: bool = False
+    ) -> None:
         for cell in cells:
-            self.stamp(icon("disc", max(self.scaled(share), 3), colour), self.centre(cell))
+            aside = Vector2(0.3, -0.3) * self.size * bool(self.maze.toll[cell] > 1 and clear_of_mud)
+            self.stamp(icon("disc", max(self.scaled(share), 3), colour), self.centre(cell) + aside)
 
     def draw_route(self, steps: Sequence[Footstep], colour: Colour, wasteful: Colour) -> None:
         """Each move keeps to its right, so that the way there and the way back both show."""
         width = max(self.size * 0.05, 1.5)
         for step in steps:
-            way, ink = Vector2(WAYS[step.made % 4]), wasteful if step.regret else colour
+            is_bad = step.regret or (step.event == "fall" and not step.slipped)
+            way, ink = Vector2(WAYS[step.made % 4]), wasteful if is_bad else colour
             start = self.centre(step.state) + way.rotate(90) * self.size * 0.13
             if step.event == "bump":
                 cross = icon("close", max(self.scaled(0.26), 7), ink, 0, 4)

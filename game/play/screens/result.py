@@ -141,7 +141,7 @@ def _draw_scores(ui: Ui, sitting: Sitting, score: float, column: Rect) -> None:
 
 
 def _who_knew_what(walk: Walk) -> str:
-    level, told = walk.level, walk.level.agent.kind.told
+    level, told = walk.level, walk.expedition.rival.lane.run.agent.told
     seen = {"fog": "the grid", "star": "the grid and the star", "map": "the whole map"}[level.sees]
     knew = _KNEW.get(told, f"was told {told.describe()}")
     text = f"You saw {seen}{', and had warnings' * level.warns}. {agent_name(level)} {knew}."
@@ -164,12 +164,10 @@ def _draw_buttons(ui: Ui, campaign: Campaign, controls: Controls, room: Rect, st
             "next", foot, onward.split()[-1 if onward[0] == "T" else 0].title(), "primary"
         )
         return
-    controls.button(
-        "next", ui.take(foot, "bottom", 40), onward, "primary" if stars else "filled", TITLE
-    )
+    controls.button("next", ui.take(foot, "bottom", 40), onward, "primary", TITLE)
     ui.take(foot, "bottom", 8)
     width = (foot.width - 2 * ui.px(6)) // 3
     for name, label in ("retry", "Retry"), ("lab", "In lab"), ("save", "Save"):
-        look: Look = "primary" if name == "retry" and not stars else "filled"
+        look: Look = "chosen" if name == "retry" and stars < 3 else "filled"
         controls.button(name, cut(foot, "left", width), label, look)
         ui.take(foot, "left", 6)

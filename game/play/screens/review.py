@@ -68,7 +68,7 @@ def _draw_side(ui: Ui, walk: Walk, explorer: Explorer, rect: Rect, head: Rect) -
     for cell in range(world.states):
         view.draw_cell(world, cell, (theme.bad, 0.2) if cell in dearest else None)
     best = world.heading[world.route.actions[:-1]].tolist()
-    view.draw_dots(best, mix(theme.target, theme.ink, 0.1), 0.15)
+    view.draw_dots(best, mix(theme.target, theme.ink, 0.1), 0.15, clear_of_mud=True)
     traced = (now - walk.trip_shown_at - 0.3) / _TRACING
     view.draw_route(steps[: max(round(len(steps) * min(traced, 1)), 0)], colour, theme.bad)
     if loss and traced > 1:
