@@ -45,7 +45,9 @@ def run(
     ] = None,
     plot: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Draw each episode's cost or return, as PNG or SVG."),
+        typer.Option(
+            metavar="FILE", help="Draw each episode's cost or return, as PNG, SVG or PDF."
+        ),
     ] = None,
     trust: Trust = False,
     *,
