@@ -5,7 +5,7 @@ import numpy as np
 from engine.agents.agent import Told
 from engine.agents.routes import GreedyRoute
 from engine.agents.scout.beliefs import BLOCKED, OPEN, PREMIUM, SURE_ENOUGH
-from engine.agents.scout.routes import FRESH_GROUND, TRAPS, Navigator
+from engine.agents.scout.routes import FRESH_GROUND, TRAPS, Navigator, survey
 from engine.agents.scout.weigher import Weigher
 from engine.compiled import NONE, Flags, Floats, Ints, inline, per_action
 from engine.mdp.dynamics import ONGOING, TARGET, TIMEOUT, TRAP
@@ -246,11 +246,36 @@ class Pathfinder(Weigher):
 
     @inline
     def greedy(self, state: int) -> int:
-        if self.is_off_map or self.is_slippery:
+        if self.is_off_map:
             return self.surest_move(state)
+        if self.is_slippery:
+            return self._proven_move(state)
         if self.route.version[state] != self.beliefs.news + self.refreshed:
             self._prove_route(state)
         return int(self.route.action[state])
+
+    def _proven_move(self, source: int) -> int:
+        """Its best move, unless its best moves lead on to a guess: that may be a dead end."""
+        beliefs, state = self.beliefs, source
+        for _ in range(len(self.is_odd)):
+            action = self.surest_move(state)
+            if action == NONE:
+                break
+            state = int(beliefs.aim[action])
+            if beliefs.status[action] == BLOCKED or beliefs.ending[state] != ONGOING:
+                return self.surest_move(source)
+        if self.route.version[source] != beliefs.news + self.refreshed:
+            self._prove_all_routes()
+        return int(self.route.action[source])
+
+    def _prove_all_routes(self) -> None:
+        beliefs, frontier, cost = self.beliefs, self.navigator.frontier, self.proven_cost
+        for action in range(len(cost)):
+            cost[action] = beliefs.price[action] if beliefs.status[action] == OPEN else np.inf
+        survey(frontier, beliefs, cost, np.inf)
+        for state in range(len(self.is_odd)):
+            self.route.action[state] = frontier.via[state]
+            self.route.version[state] = beliefs.news + self.refreshed
 
     def _prove_route(self, source: int) -> None:
         """Find the cheapest route among the moves that it has made; of several, the freshest."""

@@ -46,7 +46,7 @@ class ScoutDisplay(Display):
         chance = np.where(slips.ice_odds > 1, slips.own_slips / slips.own_tries, slips.shared())
         is_known = (self.beliefs.ending == ONGOING) & ~self.is_odd
         shown = np.where(is_known, chance * self.is_slippery, np.nan)
-        return Heat("its chance of a slip", shown, is_cost=True)
+        return Heat("its chance of a slip", shown, is_neutral=True)
 
     def describe_test(self, name: Namer) -> tuple[str, list[str]]:
         test, aim = self.doubts, self.beliefs.aim[self.doubts.action]
@@ -75,8 +75,8 @@ class ScoutDisplay(Display):
             f"{0.0 + sign * each[action]:.4g}"
             for each in (self.if_firm, self.if_slipped, self.values.q)
         )
-        where = "on this ice" if before.slips.is_ice(state) else "anywhere"
-        return f"It takes the best move, allowing for a chance of {slip:.2g} to slip {where}.", [
+        where = " on this ice" if before.slips.is_ice(state) else ""
+        return f"It takes the best move, allowing for a {slip:.0%} chance of a slip{where}.", [
             "(1 − slip) × ahead + slip × aside",
             f"= {1 - slip:.3g} × {firm} + {slip:.3g} × {slipped}",
             f"= {q}",
@@ -95,7 +95,7 @@ class ScoutDisplay(Display):
             lines.append(f"{name(state)} is not like the other states: it gets a slip of its own.")
         elif self.is_slippery:
             old, new = before.slips.chance(state), self.slips.chance(state)
-            lines.append(f"The chance of a slip: {old:.3g} → {new:.3g}.")
+            lines.append(f"The chance of a slip: {old:.4g} → {new:.4g}.")
         elif step.next_state != state:
             edge = self.edge_of(action)
             mean, tries = self.costs.mean[edge], self.costs.tries[edge]

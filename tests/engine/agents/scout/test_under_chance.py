@@ -50,6 +50,12 @@ def test_it_learns_the_slip_of_the_whole_maze(slip):
     assert run.agent.slips.shared() == pytest.approx(slip, abs=0.04)
 
 
+def test_its_greedy_policy_arrives_though_its_hopes_lead_into_dead_ends():
+    for number in range(1, 21):
+        last = Run(slippery(number), "scout").play(100)[-1]
+        assert last["greedy_cost"] < 1.5 * last["optimum"], number
+
+
 def test_sharing_beats_counting_in_slippery_mazes():
     regret = {
         agent: np.sum([Run(slippery(n), agent).play(100)["regret"][10:] for n in range(1, 13)])
