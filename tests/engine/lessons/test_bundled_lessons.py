@@ -17,9 +17,12 @@ NAMES = [*LESSONS]
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 
 
-@each_lesson
-def test_claims_hold_and_tasks_can_be_done(lesson):
-    assert check_lesson(lesson) == []
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.long] * (name == "slot-machines")) for name in NAMES],
+)
+def test_claims_hold_and_tasks_can_be_done(name):
+    assert check_lesson(name) == []
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ def ringed(lab):
 
 
 @pytest.mark.parametrize(
-    ("size", "text_scale"), [((1920, 1080), 1), ((1024, 640), 1), ((1024, 640), 2)]
+    ("size", "text_scale"),
+    [pytest.param((1920, 1080), 1, marks=pytest.mark.long), ((1024, 640), 1), ((1024, 640), 2)],
 )
 @pytest.mark.parametrize("world", ['[world]\nmaze = "S...G"\n', 'world = "maze:3"\n'])
 def test_the_board_keeps_its_place_from_slide_to_slide(window, world, size, text_scale):
