@@ -1,11 +1,12 @@
 """What mazes and graphs have in common."""
 
+import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -19,6 +20,20 @@ from engine.worlds.edit import Edit, Place, as_places
 from engine.worlds.rules import SIZE, SURE, Rules, by_state
 
 FREE, WALL, PIT, REMOVED = range(4)  # kinds of ground; a pit is the ground of a trap
+
+_Value = TypeVar("_Value")
+
+
+class cached_property(functools.cached_property[_Value]):  # noqa: N801
+    """Without Python 3.11's lock, which all worlds would share.
+
+    A sure world's `optimal` needs its `route`, and under chance it is the other way round. Two
+    threads that each solved one kind would wait for each other for ever.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        super().__set_name__(owner, name)
+        self.lock = nullcontext()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
