@@ -24,6 +24,7 @@ def outcome(content, answers, is_right, **given):
             world = read_world(Path("file"), content, Choices(**given))
         except OpenQuestionError as question:
             key = keys.get(question.missing, question.missing)
+            key = "legend" if "--legend" in str(question) else key
             if key in answers and key not in given:
                 given[key] = answers[key]
                 continue
