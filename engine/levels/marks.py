@@ -126,7 +126,7 @@ def _searched(level: Level) -> Deal:
     draws = ([slot[rng.below(len(slot))] for slot in slots] for _ in range(20 * _SAMPLE))
     allowed = (choices for choices in draws if _is_allowed(level, _answer(choices)))
     sample = sorted(itertools.islice(allowed, _SAMPLE), key=lambda each: -merit(tidy(each)))
-    if math.prod(map(len, slots)) <= _MOST_TRIED:
+    if is_small := math.prod(map(len, slots)) <= _MOST_TRIED:
         found = [*map(tidy, itertools.product(*slots))]
     else:
         found = [tidy(climbed(choices)) for choices in sample[:_CLIMBS]]
@@ -134,7 +134,8 @@ def _searched(level: Level) -> Deal:
     if merit(best) <= idle:
         raise InputError("the search finds nothing that is better than doing nothing")
     merits = sorted({merit(tidy(choices)) for choices in sample} | {merit(best)})
-    lucky = merit(tidy(sample[len(sample) // 6]))  # five random answers in six do no better
+    # Five random answers in six do no better, or nine in ten where there are many to choose from.
+    lucky = merit(tidy(sample[len(sample) // (6 if is_small else 10)]))
     idle = idle if math.isfinite(idle) else min(filter(math.isfinite, merits))
     one, two, three = (sign * _between(level, sign * idle, sign * merit(best), s) for s in _SHARES)
     above = next((each for each in merits if each > lucky), merit(best))
