@@ -10,10 +10,11 @@ from engine.compiled import NONE, Counts, Floats, inline, per_action
 from engine.worlds.world import World
 
 
-class DoubleQ(Learner, **TUNED | {"alpha": 0.9}):  # at 1, the tables only swap their errors
+class DoubleQ(Learner, **TUNED | {"alpha": 0.8}, optimism=1):
     """One table picks the best next move, and the other says what it is worth.
 
     So a move that was merely lucky in one table is not overrated. It acts on their mean, `q`.
+    With an alpha of 1 the tables would only swap their errors.
     """
 
     name = "double-q"

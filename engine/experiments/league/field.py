@@ -20,10 +20,15 @@ TUNED_AGENTS = {
     ),
     "chance": (
         *("r-max:memory=10", "mbie-eb:gamma=0.95,forget=0.0003,memory=10"),
-        "psrl:forget=0.0003,memory=10",
+        *("psrl:forget=0.0003,memory=10", "q:horizon=100,gamma=0.99,epsilon=0"),
+        "double-q:epsilon=0.01",
     ),
-    "deep-sea": ("mbie-eb:beta=0.01",),
-    "river-swim": ("mbie-eb:beta=0.1", "r-max:m=16"),
+    "deep-sea": (
+        *("mbie-eb:beta=0.01", "q:horizon=100,optimism=1,epsilon=0"),
+        "double-q:horizon=100,optimism=30000,epsilon=0",
+    ),
+    "classic": ("q:optimism=30000,epsilon=0", "double-q:horizon=10,optimism=30000,epsilon=0"),
+    "river-swim": ("mbie-eb:beta=0.1", "r-max:m=16", "psrl:period=10"),
 }
 
 
