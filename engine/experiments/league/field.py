@@ -3,12 +3,12 @@
 from engine.experiments.league.families import GROUPS
 
 USUAL_AGENTS = (
-    *("scout", "scout:headings=no", "sfw", "entropy", "ql", "qlm"),
+    *("scout", "scout:headings=no", "freespace", "sfw", "entropy", "ql", "qlm"),
     *("r-max", "mbie-eb", "psrl", "prioritized-sweeping", "dyna-q", "dyna-q+"),
     *("q", "double-q", "sarsa", "expected-sarsa", "sarsa-lambda", "monte-carlo"),
     *("random", "oracle"),
 )
-# What benchmarks/tune.py found to beat an agent's defaults, by the families that it was tuned on.
+# The settings that beat an agent's defaults, by the families that they were tuned on.
 TUNED_AGENTS = {
     "sure": (
         *("entropy:rate=0.05", "qlm:alpha=1,reward=cost,gamma=0.95,epsilon=0.01", "q:gamma=0.95"),
@@ -29,6 +29,7 @@ TUNED_AGENTS = {
     ),
     "classic": ("q:optimism=30000,epsilon=0", "double-q:horizon=10,optimism=30000,epsilon=0"),
     "river-swim": ("mbie-eb:beta=0.1", "r-max:m=16", "psrl:period=10"),
+    "six-arms": ("mbie-eb:beta=1.5", "r-max:m=4", "psrl:prior=0.1,period=20"),
 }
 
 
