@@ -14,7 +14,7 @@ from engine.experiments.league.play import League, play_league
 from engine.experiments.league.results import told_in
 from engine.experiments.statistics import Estimate, mean, ratio_samples
 
-WORLDS, CLASSIC_SEEDS = 50, 200
+WORLDS, CLASSIC_SEEDS = 30, 100
 REWARDED = "deep-sea", *GROUPS["classic"]
 Leagues = dict[str, League]  # by family
 

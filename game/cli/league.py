@@ -32,7 +32,7 @@ def league(
             "ice, delays), classic (river-swim, six-arms) or deep-sea; may be repeated.",
         ),
     ] = None,
-    worlds: Annotated[int, typer.Option(metavar="N", help="Worlds of each family.")] = 50,
+    worlds: Annotated[int, typer.Option(metavar="N", help="Worlds of each family.")] = 20,
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Runs at a time; else one for each core.")
     ] = None,

@@ -27,7 +27,13 @@ from engine.experiments.league.scores import (
     score,
 )
 from engine.experiments.reports.report import Progress, unwatched
-from engine.experiments.statistics import Estimate, mean, paired_difference, ratio_samples
+from engine.experiments.statistics import (
+    FEWEST_SAMPLES,
+    Estimate,
+    mean,
+    paired_difference,
+    ratio_samples,
+)
 from engine.simulation.measures import waste_per_arrival
 from engine.simulation.run import Run
 from engine.worlds.maze import Maze
@@ -103,7 +109,7 @@ def play_league(
     agents: Iterable[str] = (),
     *,
     families: Iterable[str] = (),
-    worlds: int = 50,
+    worlds: int = FEWEST_SAMPLES,
     jobs: int = 1,
     time_limit: float = 60,
     progress: Progress = unwatched,
