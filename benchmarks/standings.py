@@ -16,6 +16,7 @@ from engine.experiments.statistics import Estimate, mean, ratio_samples
 
 WORLDS, CLASSIC_SEEDS = 30, 100
 REWARDED = "deep-sea", *GROUPS["classic"]
+_OURS = "scout", "freespace"
 Leagues = dict[str, League]  # by family
 
 
@@ -61,10 +62,10 @@ def _cell(league: League, family: str, agent: str, score: Estimate) -> str:
 
 
 def best_untold(league: League, family: str) -> str:
-    """Of the agents other than scout that know nothing of where moves lead."""
+    """Of the agents other than scout and freespace that know nothing of where moves lead."""
     world = LEAGUE_FAMILIES[family].scenario(1).world
     knows = Told.HEADINGS | Told.TRUTH
-    rivals = (agent for agent in _ranked(league, family) if not agent.startswith("scout"))
+    rivals = (agent for agent in _ranked(league, family) if not agent.startswith(_OURS))
     return next(agent for agent in rivals if not league.told[agent].within(world) & knows)
 
 

@@ -36,6 +36,7 @@ from engine.experiments.statistics import (
 )
 from engine.simulation.measures import waste_per_arrival
 from engine.simulation.run import Run
+from engine.worlds.edit import Edit
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
 
@@ -126,7 +127,7 @@ def play_league(
         raise InputError(f"the time limit must be above 0, not {time_limit:g}")
     built_in = [agent for agent in field if not agent_file(agent)]
     told = dict.fromkeys(field, Told.NOTHING)
-    told |= {agent: Run(Maze.empty(2, 1), agent).agent.told for agent in built_in}
+    told |= {agent: told_at_most(agent) for agent in built_in}
     fixtures = list(itertools.product(chosen, range(1, worlds + 1)))
     played: dict[tuple[str, int, str], Score] = {}
     faults: dict[str, str] = {}
@@ -171,6 +172,11 @@ def play_league(
     }
     faults = {agent: faults[agent] for agent in field if agent in faults}
     return League(chosen, worlds, scores, faults, told, entered.left_out)
+
+
+def told_at_most(agent: str) -> Told:
+    """In a maze that states rewards, where there is most to tell. See `Told.within`."""
+    return Run(Maze.empty(2, 1).edited(Edit(discount=0.9)), agent).agent.told
 
 
 def _families(names: Iterable[str]) -> tuple[str, ...]:

@@ -102,7 +102,7 @@ def test_the_files_hold_paired_intervals(tmp_path, capsys):
     bounds = float(sfw["waste_difference_low"]), float(sfw["waste_difference_high"])
     assert bounds == pytest.approx(tuple(interval))
     assert (tmp_path / "league.png").read_bytes().startswith(b"\x89PNG")
-    assert "Told where each move points: scout." in capsys.readouterr().out
+    assert "Told where each move points and the largest reward: scout." in capsys.readouterr().out
 
 
 def test_students_who_fail_or_exit_are_reported_and_the_rest_finish(tmp_path, capsys):

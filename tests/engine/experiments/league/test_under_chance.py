@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import load_world
+from engine import Run, load_world
+from engine.agents.agent import Told
 from engine.experiments.league import results as league_report
 from engine.experiments.league.families import LEAGUE_FAMILIES
-from engine.experiments.league.play import play_league
+from engine.experiments.league.play import play_league, told_at_most
 from engine.experiments.league.scores import score
 from engine.worlds.generators.deep_sea import deep_sea
 
@@ -75,3 +76,9 @@ def test_the_oracle_is_first_by_each_familys_own_score_and_the_tables_say_who_is
     for row in csv.DictReader((tmp_path / "league.csv").read_text("utf-8").splitlines()):
         assert (float(row["regret"]) == 0) == (row["agent"] == "oracle")
         assert float(row[row["ranked_by"]]) >= 0
+
+
+@pytest.mark.parametrize("agent", ["scout", "scout:headings=no", "freespace", "r-max", "q"])
+def test_the_tables_say_just_what_an_agent_is_told_of_the_largest_reward(agent):
+    mind = Run(load_world("six-arms"), agent).agent
+    assert (Told.LARGEST_REWARD in told_at_most(agent)) == (mind.largest_reward == 6000)
