@@ -158,7 +158,7 @@ class Commands:
                 "focus": Command("Look at the next agent", ("Tab",), self._next_lane),
                 "human": Command("Play yourself, in the fog", ("P",), do(opening.add_agent, "human"), "person", lambda: has_room() and not window.frame.human),
                 "reload": Command("Read agents' files again", ("Ctrl+R",), scenarios.reload_agents, "restart", lambda: any(map(agent_file, window.frame.scenario.agents))),
-                "by the book": Command("Give all the textbook's settings: α 0.5, ε-greedy 0.1", ("Shift+B",), do(scenarios.make_alike, by_the_book=True), "", lambda: window.frame.shares_parameters),
+                "by the book": Command("Give all the textbook's settings", ("Shift+B",), do(scenarios.make_alike, by_the_book=True), "", lambda: window.frame.shares_parameters),
                 "alike": Command("Give all this agent's settings", ("Shift+E",), do(scenarios.make_alike, by_the_book=False), "", lambda: window.frame.shares_parameters),
                 "seed": Command("Type a seed", ("Shift+S",), self._type_seed),
                 "luck": Command(f"Was that luck? Run {SEEDS} seeds", ("K",), luck.toggle),

@@ -167,9 +167,12 @@ class Stage:
         settings, telling = lane.settings, lane.telling
         spare = row.width - ui.width(name, STRONG) - ui.px(8)
         if telling and ui.width(telling, SMALL) > spare:
-            ui.text(telling, row, STRONG, ink)
+            values = ", ".join(pair.rpartition(" ")[2] for pair in telling.split(", "))
+            ui.text(ui.first_fitting([telling, values, ""], row, STRONG), row, STRONG, ink)
             return
-        title = ui.first_fitting([name, lane.spec.kind.name, name], row, STRONG)
+        short = lane.spec.kind.name
+        initials = "".join(word[0] for word in short.split("-")).upper()
+        title = ui.first_fitting([name, short, initials], row, STRONG)
         cut(row, "left", ui.text(title, row, STRONG, ink) + ui.px(8))
         status = "" if is_tall else lane.status
         words = [" · ".join(filter(None, [each, status])) for each in (settings, telling)]

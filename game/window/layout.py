@@ -143,6 +143,8 @@ def _draw_slide(space: Workspace, room: Rect, lesson: Lesson, slide: Slide, char
     """The slides that have as many boards all share out the room alike."""
     ui, teacher, screen = space.ui, space.teacher, space.window.screen
     pane = max(_pane_for(each, charts) for each in lesson.slides if each.boards == slide.boards)
+    if slide.boards > 2 and "chart" in screen.crowded_out:  # no room to keep for another slide
+        pane = _pane_for(slide, charts)
     stage = Stage(space, is_steady=True, zoom=1 if pane == _REASONS_PANE else 2)
     places = _caption_over(space, stage, room.copy(), lesson, pane)
     is_tall = pane != _REASONS_PANE or room.height >= ui.px(_BOTH_BESIDE_FROM)
@@ -205,9 +207,10 @@ def _draw_pane(space: Workspace, rect: Rect, slide: Slide, charts: bool) -> None
         return
     if min(rect.size) < space.ui.px(_PANE_FROM - 20):
         return
+    is_tall = rect.height >= space.ui.px(_PANE_FROM + 10)
     if slide.why:
         draw_reasons(space, rect)
-    elif charts and slide.about != "board" and rect.height >= space.ui.px(_PANE_FROM + 10):
+    elif charts and slide.about != "board" and (slide.sweep or is_tall):
         _draw_results(space, rect)
 
 
