@@ -55,7 +55,7 @@ def set_up():
 def run(arguments):
     program = ["game"]
     if arguments[:1] == ["--test"]:
-        program, arguments = ["pytest", "-n", "auto"], arguments[1:]
+        program, arguments = ["pytest", "-n", "auto", "--dist", "worksteal"], arguments[1:]
         os.chdir(ROOT)
     command = [PYTHON, "-P", "-m"] + program + arguments  # noqa: RUF005
     if os.name != "nt":

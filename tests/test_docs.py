@@ -47,6 +47,7 @@ def in_a_readers_folder(tmp_path, monkeypatch):
         Path("students", name).write_text(text, "utf-8")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_the_python_runs(page):
     names = {}
@@ -76,6 +77,7 @@ def commands():
                 yield pytest.param(words, id=" ".join(words)[:60])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("words", list(commands()))
 def test_the_commands_succeed(words):
     shorter = {"league": ["--worlds", "1"], "record": ["--episodes", "1", "--size", "400x240"]}
@@ -141,6 +143,7 @@ def test_the_rooms_are_listed_in_the_order_that_is_enforced(package):
     assert re.findall(rf"^\| `{package}/(\w+)/` \|", text, re.M) == rooms
 
 
+@pytest.mark.long
 def test_one_file_adds_a_built_in_agent():
     (example,) = blocks(ROOT / "docs/architecture.md", "py")
     for folder in "engine", "assets":

@@ -39,7 +39,10 @@ def test_it_installs_once_recovers_and_passes_everything_on(tmp_path):
     assert (again.returncode, again.stdout) == (7, "game ['run', 'my maze.txt']\n")
     assert "--ignore-installed" in again.stderr
     tests = start("--test", "-q")
-    assert (tests.stdout, tests.stderr) == ("pytest ['-n', 'auto', '-q']\n", "")
+    assert (tests.stdout, tests.stderr) == (
+        "pytest ['-n', 'auto', '--dist', 'worksteal', '-q']\n",
+        "",
+    )
 
     (own := checkout / ".venv/a package of my own").touch()
     with (checkout / "pyproject.toml").open("a") as file:

@@ -37,8 +37,11 @@ def publicly(call, folder):
     return pickle.loads(bytes.fromhex(subprocess.check_output(**script(folder / "run.py", text))))
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("name", AGENTS)
+def effort(name):
+    return pytest.mark.long if name in ("ql", "entropy") else pytest.mark.exhaustive
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=effort(name)) for name in AGENTS])
 def test_an_untested_numba_gives_the_same_episodes(name, tmp_path):
     np.testing.assert_equal(publicly(f"histories({name!r})", tmp_path), histories(name))
 

@@ -15,6 +15,8 @@ from engine.experiments.league.scores import Score, score
 from engine.experiments.statistics import RunningMeans, mean, proportion
 from engine.experiments.summary import LearningCurves
 
+pytestmark = pytest.mark.long
+
 LEAST = 0.93  # 95%, less the noise of a few hundred trials
 
 
@@ -85,7 +87,6 @@ def test_the_band_of_blocks_of_trips_round_the_cost_drop():
     assert coverage("bands of blocks", bounds, blocks.mean(axis=0)) >= LEAST
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("family", ["still", "shortcut"])
 def test_the_leagues_means_and_differences(family):
     agents = "scout", "sfw", "q", "random"

@@ -191,7 +191,10 @@ SURE = [
     for world in ("empty@6x6", "graph")
     for seed in range(3)
 ]
-WITH_CHANCE = [(world, 3, True) for world in ("empty@6x6", "graph", "river-swim")]
+WITH_CHANCE = [
+    pytest.param(world, 3, True, marks=pytest.mark.long)
+    for world in ("empty@6x6", "graph", "river-swim")
+]
 
 
 @pytest.mark.parametrize(("world", "seed", "with_chance"), SURE + WITH_CHANCE)

@@ -87,6 +87,7 @@ def test_the_class_can_leave_the_script_and_return(window):
     assert (lab.frame.scenario.changes, lab.space.teacher.has_strayed) == (script, False)
 
 
+@pytest.mark.long
 def test_a_monkey_raises_no_exception(window, tmp_path, monkeypatch):
     fence_in(tmp_path.resolve(), monkeypatch.setattr)
     assert pester(window(size=(1024, 640)), tmp_path, 2500, seed=1) >= 2500

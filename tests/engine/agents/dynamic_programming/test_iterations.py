@@ -11,6 +11,8 @@ from engine.race.race import Race
 from tests.engine.agents.test_contract import CHANCY, WORLDS, random_edits, rule_edits, stepped
 from tests.engine.mdp.test_random_mdps import random_rows
 
+pytestmark = pytest.mark.long
+
 BOTH = "value-iteration", "policy-iteration"
 both = pytest.mark.parametrize("agent", BOTH)
 every_way = pytest.mark.parametrize(

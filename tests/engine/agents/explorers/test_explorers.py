@@ -14,6 +14,8 @@ from engine.compiled import Rng
 from engine.experiments.league.families import LEAGUE_FAMILIES
 from engine.experiments.league.scores import score
 
+pytestmark = pytest.mark.long
+
 EXPLORERS = "r-max", "mbie-eb", "psrl"
 RIVER = load_world("river-swim")
 

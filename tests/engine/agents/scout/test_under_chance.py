@@ -10,6 +10,8 @@ from engine.agents.agent import Told
 from engine.agents.scout.beliefs import BLOCKED, OPEN
 from engine.formats.mazes.text import read_maze_text
 
+pytestmark = pytest.mark.long
+
 BOTH = pytest.mark.parametrize("agent", ["scout", "freespace"])
 TWO_WAYS = read_maze_text("S.....G\n.#####.\n.......")
 

@@ -5,6 +5,8 @@ import pytest
 
 from engine import Run, load, load_world
 
+pytestmark = pytest.mark.long
+
 SEEDS = range(20)
 
 
@@ -46,7 +48,6 @@ def test_q_learning_falls_for_the_maximisation_bias_and_double_q_learning_does_n
     assert double.max() < 0.57 and double[-20:].mean() == pytest.approx(0.07, abs=0.015)
 
 
-@pytest.mark.long
 def test_on_the_ten_armed_testbed_more_exploring_finds_the_best_arm_more_often():
     bandits = [load_world(f"bandit:{number}") for number in range(1, 601)]
     shares = [

@@ -13,6 +13,8 @@ from engine.agents.catalog import parse_spec
 from engine.agents.tabular.learner import Learner
 from engine.formats.mazes.text import read_maze_text
 
+pytestmark = pytest.mark.long
+
 TUNED = [name for name in AGENTS if issubclass(AGENTS[name], Learner) and name not in ("ql", "qlm")]
 LAKE = read_maze_text("S...\n.H.H\n...H\nH..G")
 SLIPPERY = LAKE.edited(Change(slip=0.2))

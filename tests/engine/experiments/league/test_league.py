@@ -14,6 +14,8 @@ from engine.experiments.league.scores import score
 from engine.experiments.statistics import paired_difference
 from game.cli import main
 
+pytestmark = pytest.mark.long
+
 STUDENT = """
     import random
     class Walker:

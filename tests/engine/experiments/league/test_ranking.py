@@ -20,6 +20,8 @@ from engine.experiments.summary import Totals
 from engine.mdp.dynamics import TRAP
 from engine.race.history import History
 
+pytestmark = pytest.mark.long
+
 # A cheat is told the whole world, so that it fails as cheaply as can be.
 CHEAT = """
 class Cheat:

@@ -14,6 +14,8 @@ from engine.experiments.league.play import play_league, told_at_most
 from engine.experiments.league.scores import score
 from engine.worlds.generators.deep_sea import deep_sea
 
+pytestmark = pytest.mark.long
+
 UNSURE = "slippery", "ice", "delays", "deep-sea", "river-swim", "six-arms"
 
 
