@@ -164,8 +164,12 @@ def test_keys_work_the_file_browser(window, tmp_path):
     lab.key("Enter")
     lab.pause()
     assert lab.window.lane.world.width == 7
-    lab.key("Ctrl+O", "Tab")
-    assert lab.zone("item cliff")
+    lab.key("Ctrl+O")
+    shows_files = []
+    for _ in range(3):  # to the recent work, and round again
+        shows_files.append("item 01.txt" in {zone.name for zone in lab.ui.input.zones})
+        lab.key("Tab")
+    assert shows_files == [True, False, True]
 
 
 @pytest.mark.parametrize("size", [(1366, 850), (5000, 5000), (1024, 640)])
