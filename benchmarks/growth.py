@@ -64,7 +64,7 @@ def _commands(folder: Path) -> Iterator[Row]:
         "run maze:1-{} --agent ql --agent sfw --csv OUT/a.csv --plot OUT/a.png": (975, 9750),
         "run graph --episodes {} --csv OUT/a.csv": (10**5, 10**6),
         "solve roads:7@{} --rate 0.3 --states OUT/a.csv": (10_000, 100_000),
-        "league --worlds {} --out OUT": (5, 50),
+        "league --family still --worlds {} --out OUT": (5, 50),
         "record maze:7 --episodes {} --out OUT/a.gif": (30, 300),
     }
     for line, sizes in lines.items():

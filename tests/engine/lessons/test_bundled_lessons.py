@@ -14,12 +14,15 @@ from engine.worlds.generators.families import FAMILIES
 
 LESSONS = bundled_lessons()
 NAMES = [*LESSONS]
-each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+LATER = {name: [pytest.mark.long] * (name in NAMES[8:]) for name in NAMES}  # they need more agents
+each_lesson = pytest.mark.parametrize(
+    "lesson", [pytest.param(LESSONS[name], id=name, marks=LATER[name]) for name in NAMES]
+)
 
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=[pytest.mark.long] * (name == "slot-machines")) for name in NAMES],
+    [pytest.param(name, marks=LATER[name]) for name in NAMES],
 )
 def test_claims_hold_and_tasks_can_be_done(name):
     assert check_lesson(name) == []

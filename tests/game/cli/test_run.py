@@ -176,6 +176,7 @@ def test_a_closed_pipe_is_quiet():
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
 def test_ctrl_c_stops_the_threads_without_a_traceback():
     line = f"-m game run maze:1-9 --agent ql --episodes {10**12} --jobs 2 --csv -"
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job passes on SIG_IGN
     with started(*line.split()) as process:
         process.stdout.read(1000)
         process.send_signal(signal.SIGINT)
