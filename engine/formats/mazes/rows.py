@@ -76,8 +76,9 @@ def is_number(symbol: str) -> bool:
 
 def _test_for_words(sample: list[str]) -> Callable[[str], bool]:
     """Words have several letters that the rows lack, which marks such as A and B do not."""
-    uses, middle = Counter(mark for line in sample for mark in set(line)), sample[len(sample) // 2]
-    common = {mark for mark, count in uses.items() if 2 * count > len(sample)} - {*_FILLING}
+    middle = sample[len(sample) // 2]
+    alike = [line for line in sample if len(line) == len(middle)]  # titles may outnumber few rows
+    common = _common_marks(sample) | _common_marks(alike if len(alike) > 2 else [])
 
     def is_words(line: str) -> bool:
         marks = re.sub(r"[\s,;]", "", line[:400])
@@ -88,6 +89,11 @@ def _test_for_words(sample: list[str]) -> Callable[[str], bool]:
         return (len(letters) > 2 and not fits) or bool(_STATEMENT.match(line))
 
     return is_words
+
+
+def _common_marks(lines: list[str]) -> set[str]:
+    uses = Counter(mark for line in lines for mark in set(line))
+    return {mark for mark, count in uses.items() if 2 * count > len(lines)} - {*_FILLING}
 
 
 def _count_cells(line: str) -> int:

@@ -114,7 +114,7 @@ def test_the_counts_agree_with_a_plain_log_whatever_is_forgotten():
         ("river-swim", "mbie-eb:beta=0.1", 50, 3.15e6),
         ("river-swim", "psrl", 50, 2.7e6),
         ("six-arms", "r-max:m=4", 100, 2.2e6),
-        pytest.param("six-arms", "mbie-eb:beta=1.2", 200, 9e6, marks=pytest.mark.long),
+        ("six-arms", "mbie-eb:beta=1.5", 200, 9e6),
     ],
 )
 def test_the_total_reward_in_strehl_and_littmans_problems(family, agent, runs, least):
