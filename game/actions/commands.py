@@ -51,7 +51,23 @@ class Command(NamedTuple):
         return self.run if self.enabled() else None
 
 
-class Commands:
+class CommandTable:
+    """Commands in groups, found by name or by key."""
+
+    def __init__(self, groups: dict[str, dict[str, Command]]) -> None:
+        self.groups = groups
+        self._named = {name: each for group in self.groups.values() for name, each in group.items()}
+
+    def __getitem__(self, name: str) -> Command:
+        return self._named[name]
+
+    def for_key(self, key: str) -> Action | None:
+        """Of commands that share a key, the first that is enabled has it."""
+        actions = (each.action for each in self._named.values() if key in each.keys)
+        return next(filter(None, actions), None)
+
+
+class Commands(CommandTable):
     def __init__(
         self,
         ui: Ui,
@@ -65,16 +81,7 @@ class Commands:
         self._ui, self._window, self._teacher, self._opening = ui, window, teacher, opening
         self._scenarios = opening.scenarios
         self._author = author
-        self.groups = self._table(luck, saving)
-        self._named = {name: each for group in self.groups.values() for name, each in group.items()}
-
-    def __getitem__(self, name: str) -> Command:
-        return self._named[name]
-
-    def for_key(self, key: str) -> Action | None:
-        """Of commands that share a key, the first that is enabled has it."""
-        actions = (each.action for each in self._named.values() if key in each.keys)
-        return next(filter(None, actions), None)
+        super().__init__(self._table(luck, saving))
 
     def _table(self, luck: Luck, saving: Saving) -> dict[str, dict[str, Command]]:
         window, teacher, opening, do = self._window, self._teacher, self._opening, partial

@@ -10,7 +10,7 @@ from pygame import Rect
 from engine import Graph, InputError, Maze
 from engine.doors.play import LETTERS, save_attempt
 from engine.doors.window import MOVES
-from game.actions.commands import Command
+from game.actions.commands import Command, CommandTable
 from game.dialogs.browser import Browser
 from game.dialogs.keys import show_keys
 from game.panels.workspace import Workspace
@@ -28,19 +28,10 @@ ROW = 7  # levels, on the map
 _OF_THE_LAB = "open", "smaller", "larger", "theme", "present"
 
 
-class Controls:
+class Controls(CommandTable):
     def __init__(self, space: Workspace, campaign: Campaign, leave: Action) -> None:
         self._space, self._campaign, self._leave = space, campaign, leave
-        self.groups = self._table()
-        self._named = {name: each for group in self.groups.values() for name, each in group.items()}
-
-    def __getitem__(self, name: str) -> Command:
-        return self._named[name]
-
-    def for_key(self, key: str) -> Action | None:
-        """Of commands that share a key, the first that is enabled has it."""
-        actions = (each.action for each in self._named.values() if key in each.keys)
-        return next(filter(None, actions), None)
+        super().__init__(self._table())
 
     def button(
         self, name: str, rect: Rect, label: str = "", look: Look = "filled", style: Style = BODY
